@@ -9,6 +9,8 @@ import yaml
 from jsonschema import Draft202012Validator
 from referencing import Registry, Resource
 
+from tests.support.render import box_json, render, snapshot
+from tools import parsed
 from tools.combinations import ROOT, load
 
 VENDORS, PRESETS = load("catalog"), load("presets")
@@ -133,3 +135,27 @@ def test_the_list_of_names_equals_the_questions(questionnaire):
     listed = re.search(r"known = '(.*?)'", (ROOT / "resolve/names.jinja").read_text(), re.DOTALL)
     asked = [name for name, q in questionnaire.questions.items() if q.get("when") is not False]
     assert listed[1].split() == asked
+
+
+def test_parsed_files_are_current():
+    committed = {path.name: path.read_text("utf-8") for path in parsed.FOLDER.iterdir()}
+    assert committed == parsed.current(), "run: python -m tools.parsed"
+
+
+@pytest.mark.parametrize("answers", [{}, {"preset": "mindspeed-llm"}], ids=str)
+def test_copier_parses_no_data_file_that_is_unchanged(tmp_path, monkeypatch, answers):
+    texts, parse = [], yaml.safe_load
+    monkeypatch.setattr(yaml, "safe_load", lambda text: texts.append(text) or parse(text))
+    render(tmp_path, **answers)
+    assert texts  # the choices
+    assert [text for text in texts if "source: https" in str(text)] == []
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_an_edited_data_file_takes_effect_at_once(tmp_path, newline):
+    template = snapshot(tmp_path / "template")
+    path = template / "catalog/ascend.yml"
+    path.write_text(
+        path.read_text("utf-8").replace("quay.io/", "team.lan/"), "utf-8", None, newline
+    )
+    assert box_json(render(tmp_path / "repo", template))["image"].startswith("team.lan/ascend/")
