@@ -37,35 +37,34 @@ offer:
   when: false
   default: "{% include 'resolve/offer.jinja' %}"
 
-# A preset settles the SDK version, so that a newer preset can move it; --data still overrides it.
 # UNSET leaves the other vendors' questions without a value.
 cann_version:
   type: str
   help: Which CANN version?
-  when: "{{ offer.question == 'cann_version' and (not preset_data or cann_version is defined) }}"
+  when: "{{ offer.asked == 'cann_version' }}"
   choices: "{{ offer.versions if offer.question == 'cann_version' else offer.unused }}"
-  default: "{{ UNSET if offer.question != 'cann_version' else cann_version if offer.keep and cann_version is defined else offer.default }}"
+  default: "{{ offer.default if offer.question == 'cann_version' else UNSET }}"
 
 musa_version:
   type: str
   help: Which MUSA version?
-  when: "{{ offer.question == 'musa_version' and (not preset_data or musa_version is defined) }}"
+  when: "{{ offer.asked == 'musa_version' }}"
   choices: "{{ offer.versions if offer.question == 'musa_version' else offer.unused }}"
-  default: "{{ UNSET if offer.question != 'musa_version' else musa_version if offer.keep and musa_version is defined else offer.default }}"
+  default: "{{ offer.default if offer.question == 'musa_version' else UNSET }}"
 
 corex_version:
   type: str
   help: Which CoreX version?
-  when: "{{ offer.question == 'corex_version' and (not preset_data or corex_version is defined) }}"
+  when: "{{ offer.asked == 'corex_version' }}"
   choices: "{{ offer.versions if offer.question == 'corex_version' else offer.unused }}"
-  default: "{{ UNSET if offer.question != 'corex_version' else corex_version if offer.keep and corex_version is defined else offer.default }}"
+  default: "{{ offer.default if offer.question == 'corex_version' else UNSET }}"
 
 sdk_version:
   type: str
   help: Which {{ vendor_data.sdk.name }} version?
-  when: "{{ offer.question == 'sdk_version' and (not preset_data or sdk_version is defined) }}"
+  when: "{{ offer.asked == 'sdk_version' }}"
   choices: "{{ offer.versions if offer.question == 'sdk_version' else offer.unused }}"
-  default: "{{ UNSET if offer.question != 'sdk_version' else sdk_version if offer.keep and sdk_version is defined else offer.default }}"
+  default: "{{ offer.default if offer.question == 'sdk_version' else UNSET }}"
 
 release:
   type: json

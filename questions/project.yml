@@ -1,3 +1,5 @@
+# The validators of questions that are always asked load shapes.jinja only when there is text to check.
+
 model:
   type: str
   help: Which model?
@@ -10,15 +12,16 @@ checkouts:
   multiline: false
   help: Frameworks to clone and install editable, as [URL, URL@REF]
   default: []
-  validator: "{% from 'resolve/shapes.jinja' import each %}{{ each(checkouts, 'checkout') }}"
+  validator: "{% if checkouts != [] %}{% from 'resolve/shapes.jinja' import each %}{{ each(checkouts, 'checkout') }}{% endif %}"
 
 model_requirements_file:
   type: str
   help: The model's own requirements file, such as qwen/requirements.txt (optional)
   default: ""
-  validator: "{% from 'resolve/shapes.jinja' import one %}{{ one(model_requirements_file, 'file') }}"
+  validator: "{% if model_requirements_file %}{% from 'resolve/shapes.jinja' import one %}{{ one(model_requirements_file, 'file') }}{% endif %}"
 
 # Copier does not record a skipped question. `or NAME is defined` keeps an answer given by --data.
+# A skipped question costs least when its default is UNSET; resolve/box.jinja gives it its value.
 more:
   type: bool
   help: More options (cards, data folder, mirrors, versions, weights)?
@@ -28,7 +31,7 @@ requirements_file:
   type: str
   help: The repository's requirements file (empty for none)
   when: "{{ more or requirements_file is defined }}"
-  default: "{{ release.requirements_file }}"
+  default: "{{ release.requirements_file if more else UNSET }}"
   validator: "{% from 'resolve/shapes.jinja' import one %}{{ one(requirements_file, 'file') }}"
 
 packages:
@@ -36,7 +39,7 @@ packages:
   multiline: false
   help: Python packages to install last, as [ipykernel, "peft>=0.17"]
   when: "{{ more or packages is defined }}"
-  default: []
+  default: "{{ [] if more else UNSET }}"
   validator: "{% from 'resolve/shapes.jinja' import each %}{{ each(packages, 'requirement') }}"
 
 system_packages:
@@ -44,7 +47,7 @@ system_packages:
   multiline: false
   help: Packages for apt or dnf, as [tmux, gdb]
   when: "{{ more or system_packages is defined }}"
-  default: []
+  default: "{{ [] if more else UNSET }}"
   validator: "{% from 'resolve/shapes.jinja' import each %}{{ each(system_packages, 'system_package') }}"
 
 weights:
@@ -52,7 +55,7 @@ weights:
   multiline: false
   help: Weights to download or link, as [ORG/MODEL, ORG/MODEL=/its/folder]
   when: "{{ more or weights is defined }}"
-  default: []
+  default: "{{ [] if more else UNSET }}"
   validator: "{% from 'resolve/shapes.jinja' import each %}{{ each(weights, 'weights') }}"
 
 options:
@@ -60,5 +63,5 @@ options:
   multiline: false
   help: "Preset options to change, as {NAME: VALUE}\n   {{ release.options | join(', ') | wordwrap(74, wrapstring='\\n   ') }}"
   when: "{{ (more and release.options | length > 0) or options is defined }}"
-  default: {}
+  default: "{{ {} if more else UNSET }}"
   validator: "{% from 'resolve/shapes.jinja' import pairs %}{{ pairs(options, 'name', 'option') }}"

@@ -1,6 +1,3 @@
-# Copier compiles every choice even of a question that it skips, unless the default is UNSET.
-# resolve/box.jinja supplies the values of those questions.
-
 os:
   type: str
   help: Which operating system in the image?
@@ -34,14 +31,14 @@ pins:
   multiline: false
   help: 'Versions to override, as {triton-ascend: "3.2.2", torchaudio: none}'
   when: "{{ more or pins is defined }}"
-  default: {}
+  default: "{{ {} if more else UNSET }}"
   validator: "{% from 'resolve/shapes.jinja' import pairs %}{{ pairs(pins, 'package', 'version') }}"
 
 base_image:
   type: str
   help: Another base image, such as your team's (empty for the catalog's)
   when: "{{ more or base_image is defined }}"
-  default: ""
+  default: "{{ '' if more else UNSET }}"
   validator: "{% from 'resolve/shapes.jinja' import one %}{{ one(base_image, 'image') }}"
 
 stack:

@@ -53,6 +53,8 @@ class Questionnaire:
                 context |= {name: answers[name]} if name in answers else {}
                 question = Question(name, given, context, self._jinja, **details)
                 context[name] = question.get_default()
+                if name in answers:
+                    context["_copier_answers"] = context["_copier_answers"] | {name: context[name]}
         return context
 
     def render(self, name: str, context: Data) -> str:

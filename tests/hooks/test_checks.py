@@ -2,6 +2,7 @@
 
 import sys
 from concurrent.futures import Future
+from pathlib import Path
 
 import pytest
 
@@ -133,7 +134,7 @@ def test_the_users_check_replaces_the_generated_one(tmp_path):
 
 
 def test_generation_without_weights_names_the_fix(tmp_path):
-    script = str(checks.tasks.PROBE.with_name("generate.py"))
+    script = str(Path(__file__).parents[2] / "presets/checks/generate.py")
     results = run(tmp_path, {"generate": {"command": [sys.executable, script, "Org/Model"]}})
     assert results["generate"].endswith(
         "Org/Model holds no config.json. To fetch it, run: box setup"

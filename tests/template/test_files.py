@@ -105,7 +105,9 @@ def test_versions_follow_the_answers(questionnaire, answers, expected):
 
 @pytest.mark.parametrize("answers", [{}, {"preset": "msmodelslim"}, {"vendor": "musa"}], ids=str)
 def test_accepting_every_further_option_changes_nothing(questionnaire, answers):
-    assert questionnaire.ask(answers | {"more": True})["box"] == questionnaire.ask(answers)["box"]
+    accepted = questionnaire.ask(answers | {"more": True})["box"]
+    accepted["answers"]["more"] = False
+    assert accepted == questionnaire.ask(answers)["box"]
 
 
 def test_mindspore_brings_its_cap_on_numpy(questionnaire):
