@@ -1,4 +1,4 @@
-"""The `box` command. Each subcommand's module has `add_arguments(parser)` and `main(box, args)`."""
+"""The `box` command. A subcommand's module has `NAME_arguments` and `NAME_command`."""
 
 from __future__ import annotations
 
@@ -8,15 +8,15 @@ import io
 import sys
 from pathlib import Path
 
-from .config import Box
+from . import Box
 from .report import Failure, redact
 
 COMMANDS = {
     "check": ("host.check", "on the host: list what it lacks for this container"),
-    "cards": ("host.cards", "on the host: write your personal configuration"),
-    "build": ("host.build", "on the host: build the image and check its stack"),
-    "run": ("host.run", "on the host: open a shell or run a command, without an editor"),
-    "stop": ("host.stop", "on the host: stop the container, which frees its cards"),
+    "cards": ("host.personal", "on the host: write your personal configuration"),
+    "build": ("host.lifecycle", "on the host: build the image and check its stack"),
+    "run": ("host.lifecycle", "on the host: open a shell or run a command, without an editor"),
+    "stop": ("host.lifecycle", "on the host: stop the container, which frees its cards"),
     "setup": ("container.setup", "in the container: install, run pip check and the smoke test"),
     "smoke": ("container.smoke", "in the container: compare each card's results with the CPU's"),
     "lock": ("container.lock", "in the container: record commits and package versions"),
@@ -34,10 +34,10 @@ def main(folder: Path, argv: list[str]) -> int:
         command = commands.add_parser(name, help=summary, description=summary)
         if argv[:1] == [name]:  # nothing is byte-compiled, so load only what will run
             module = importlib.import_module(f"{__package__}.{module_name}")
-            module.add_arguments(command)
+            getattr(module, f"{name}_arguments")(command)
     args = parser.parse_args(argv)
     try:
-        return int(module.main(Box(folder), args))
+        return int(getattr(module, f"{args.subcommand}_command")(Box(folder), args))
     except Failure as failure:
         print(redact(f"box {args.subcommand}: {failure}"), file=sys.stderr)
         return failure.status

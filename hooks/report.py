@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import difflib
 import json
 import re
 from collections import Counter
-from typing import NamedTuple, Sequence
+from typing import Iterable, NamedTuple, Sequence
 
 URL_CREDENTIALS = re.compile(r"(?<=://)(?!git@)[^/\s]+@|(?<=_proxy=)[^/\s]+@", re.IGNORECASE)
 
@@ -31,6 +32,12 @@ class Result(NamedTuple):
 def redact(text: str) -> str:
     """Hide the user name and password of every address in the text."""
     return URL_CREDENTIALS.sub("***@", text)
+
+
+def nearest(word: object, known: Iterable[str]) -> str:
+    choices = list(known)
+    close = difflib.get_close_matches(str(word).lower(), choices, n=1)
+    return f'Did you mean "{close[0]}"?' if close else f"Use one of: {', '.join(choices)}."
 
 
 def say(text: str) -> None:

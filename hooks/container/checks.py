@@ -10,10 +10,9 @@ import threading
 from concurrent.futures import Future
 from typing import Any, Dict, Mapping, Sequence
 
-from ..config import Box
+from .. import Box
 from ..process import capture
-from ..report import BadInput, Result
-from ..schema import nearest
+from ..report import BadInput, Result, nearest
 from . import steps, tasks
 from .environment import extended
 

@@ -10,11 +10,11 @@ from fnmatch import fnmatch
 from pathlib import Path
 from typing import Iterable
 
-from ..config import Box
+from .. import Box
 from ..files import read_json, write_json, write_text
 from ..report import Failure
 from . import packages
-from .home import Home
+from .session import Home
 
 VERSION = re.compile(r"\d+(\.\d+)*((a|b|rc)\d+)?(\.post\d+)?(\.dev\d+)?(?P<label>\+[\w.-]+)?")
 

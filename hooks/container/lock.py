@@ -6,18 +6,18 @@ import argparse
 import re
 from typing import Any
 
-from ..config import Box
+from .. import Box
 from ..files import digest, read_json, write_json
 from ..report import BadInput, Failure, say
-from . import actions, packages, steps
-from .checkouts import git
-from .home import Home
+from . import packages, steps
+from .git import git
+from .session import Home
 
 
 def _inputs(box: Box) -> str:
     """A digest of what was asked for. A checkout's own files are fixed by its commit."""
     in_repository = [
-        actions.project_files(box, step) if "folder" in step else actions.requirements_of(box, step)
+        steps.project_files(box, step) if "folder" in step else steps.requirements_of(box, step)
         for step in steps.load(box)
         if not {"checkout", "when"} & set(step)
         and not step.get("requirements", "").startswith("..")
@@ -76,11 +76,11 @@ def _pin(package: packages.Package) -> str | None:
     return f"@ {origin['vcs_info']['vcs']}+{url}@{origin['vcs_info']['commit_id']}{subdirectory}"
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def lock_arguments(parser: argparse.ArgumentParser) -> None:
     del parser
 
 
-def main(box: Box, args: argparse.Namespace) -> int:
+def lock_command(box: Box, args: argparse.Namespace) -> int:
     home = Home(box)
     if not (home.state / "installed").exists():
         raise Failure("The install steps have not all passed here. Run `box setup` first.")

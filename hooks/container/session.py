@@ -1,4 +1,4 @@
-"""One run of setup: its turn at the shared folders, its log, and the programs that it starts."""
+"""One run of setup: its folders, its turn at them, its log, and the programs that it starts."""
 
 from __future__ import annotations
 
@@ -7,20 +7,50 @@ import os
 import select
 import shlex
 import shutil
+import site
 import subprocess
 import sys
+import sysconfig
 import time
 from collections import deque
 from pathlib import Path
 from typing import IO, Iterator, Mapping, Sequence
 
-from ..config import Box
+from .. import Box
 from ..files import digest
-from ..report import Failure, redact, say
-from .home import Home
+from ..report import BadInput, Failure, redact, say
 
 PROGRESS_SECONDS = 10
 LONGEST_LINE = 1 << 16
+
+
+class Home:
+    """Where things are kept: `state` for this container's life, `kept` across rebuilds."""
+
+    def __init__(self, box: Box) -> None:
+        if "ACCELBOX_HOME" in os.environ:
+            self.state = Path(os.environ["ACCELBOX_HOME"])
+        elif sys.prefix != sys.base_prefix:  # a virtual environment is as disposable
+            self.state = Path(sys.prefix, "accelbox")
+        else:
+            raise BadInput(
+                "This would change the host's Python. Run it in the container: "
+                f"Reopen in Container, or `{box.host_command} run`."
+            )
+        self.kept = box.repository.parent / ".accelbox"
+        self.log = self.kept / "setup.log"
+        # Before 3.10, Debian's sysconfig names a folder that its Python never reads.
+        named, read = sysconfig.get_path("purelib"), site.getsitepackages()
+        self.image_site = Path(named if named in read else read[0])
+
+    @property
+    def store(self) -> Path:
+        """The virtual environment that setup installs into; see store.py."""
+        return (self.state / "packages").resolve()
+
+    @property
+    def store_site(self) -> Path:
+        return self.store / "lib/python{}.{}/site-packages".format(*sys.version_info)
 
 
 class CommandFailed(Failure):

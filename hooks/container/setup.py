@@ -5,22 +5,26 @@ from __future__ import annotations
 import argparse
 import os
 import re
+import sys
 import time
+from fnmatch import fnmatch
 
-from ..config import WORKSPACE, Box
-from ..diagnosis import explain
+from .. import WORKSPACE, Box
+from ..doctor import explain
 from ..files import digest
+from ..process import capture
 from ..report import Failure, redact, say, show
-from . import actions, checks, conflicts, environment, packages, smoke, steps, store
-from .exclude import exclude
+from . import checks, environment, packages, smoke, steps, store
+from .git import exclude
 from .guard import Guard, record_image
-from .home import Home
 from .install import Installation, fetch_checkouts
 from .lock import Lock
-from .session import Session
+from .session import Home, Session
+
+COMPLAINT = re.compile(r"(\S+) \S+ (?:(?:requires|has requirement) ([\w.-]+)|is not supported)")
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def setup_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--fresh", action="store_true", help="install every package anew; checkouts stay"
     )
@@ -30,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def main(box: Box, args: argparse.Namespace) -> int:
+def setup_command(box: Box, args: argparse.Namespace) -> int:
     home = Home(box)
     if args.if_unfinished and (home.state / "ready").exists():
         return 0
@@ -74,11 +78,11 @@ def _install(session: Session, wanted: list[steps.Step], lock: Lock, fresh: bool
     try:
         fetch_checkouts(session, wanted, lock)
     finally:  # even without its checkouts, the container gets its environment and its guard
-        wanted = [step for step in wanted if not actions.has_nothing_to_do(box, step)]
+        wanted = [step for step in wanted if not steps.has_nothing_to_do(box, step)]
         asked = {
             redact(line) if re.search("^[-.]|/", line) else packages.requirement_name(line)
             for step in wanted
-            for line in actions.requirements_of(box, step)
+            for line in steps.requirements_of(box, step)
         }
         replaced = set(packages.installed([home.store_site])) if fresh else set()
         store.attach(home, asked, fresh)
@@ -117,10 +121,10 @@ def _pip_check(session: Session, guard: Guard) -> None:
     sizes = [packages.metadata_file(copy.info).stat().st_size for copy in packages.every_copy()]
     state = digest(now, sizes)
     if progress.get("checked") != state:
-        progress.update(checked=state, complaints=conflicts.pip_check())
+        progress.update(checked=state, complaints=_complaints())
         store.write_progress(session.home, progress)
     expected = session.box["expected_conflicts"] + session.custom.get("expected_conflicts", [])
-    groups = conflicts.sort_out(progress["complaints"], guard.image, now, expected)
+    groups = _sort_out(progress["complaints"], guard.image, now, expected)
     session.say(
         f"pip check: {len(groups['new'])} new conflicts, {len(groups['expected'])} expected, "
         f"{len(groups['image'])} that the image came with"
@@ -154,3 +158,36 @@ def _with_advice(session: Session, failure: Failure) -> str:
         "Fix the cause, then run `box setup`: it resumes here. `box doctor` may help.",
     ]
     return "\n".join(filter(None, parts))
+
+
+def _complaints() -> list[str]:
+    ended = capture([sys.executable, "-m", "pip", "check"], 300)
+    complaints = [line for line in ended.output.splitlines() if COMPLAINT.match(line)]
+    if ended.status != 0 and not complaints:
+        raise Failure(f"pip check could not run: {ended.errors.strip()[-500:]}")
+    return complaints
+
+
+def _sort_out(
+    complaints: list[str],
+    image: dict[str, str],
+    now: dict[str, str],
+    expected: list[dict[str, str]],
+) -> dict[str, list[str]]:
+    """Set the conflicts that are new apart from the image's and the expected ones."""
+    groups: dict[str, list[str]] = {"image": [], "expected": [], "new": []}
+    for line in complaints:
+        package, required = map(packages.canonical, COMPLAINT.findall(line)[0])
+        reasons = [
+            entry["reason"]
+            for entry in expected
+            if fnmatch(package, packages.canonical(entry["package"]))
+            and fnmatch(required, packages.canonical(entry["requires"]))
+        ]
+        if all(image.get(name) == now.get(name) for name in (package, required)):
+            groups["image"].append(line)
+        elif reasons:
+            groups["expected"].append(f"{line} ({reasons[0]})")
+        else:
+            groups["new"].append(line)
+    return groups

@@ -1,4 +1,4 @@
-"""`box smoke`: from the vendor's environment to a training step on each card."""
+"""`box smoke`: from the vendor's environment to a training step on each card, and across them."""
 
 from __future__ import annotations
 
@@ -7,23 +7,37 @@ import contextlib
 import os
 import re
 import shutil
-from typing import Mapping, Sequence
+import socket
+import time
+from pathlib import Path
+from typing import Any, Mapping, Sequence
 
-from ..config import Box
-from ..diagnosis import explain
+from .. import Box
+from ..doctor import explain
 from ..process import capture
 from ..report import BadInput, Result, show
-from . import checks, collective, guard, imports, tasks, visibility
+from . import checks, guard, tasks
 from .environment import extended
-from .home import Home
+from .session import Home
 from .tasks import Task, background
 
 TIMEOUT = "120"
 SMI_TIMEOUT = 30
 NO_CARDS = "no card was asked for"
+COLLECTIVE = "collective"
+TORCHRUN_OPTIONS = {
+    "nproc_per_node": (int, "processes here (default: one for each card)"),
+    "nnodes": (int, "the number of machines"),
+    "node_rank": (int, "this machine's number, from 0"),
+    "master_addr": (str, "the address of machine 0"),
+    "master_port": (int, "a free port on machine 0"),
+    "rdzv_backend": (str, "such as c10d, in place of the three above"),
+    "rdzv_endpoint": (str, "its HOST:PORT"),
+    "rdzv_id": (str, "a name for this run"),
+}
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def smoke_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the results as JSON")
     parser.add_argument(
         "--also", action="append", default=[], metavar="NAME", help="run an on-request check too"
@@ -33,22 +47,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="SECONDS",
         help=f"for each process (default: ACCELBOX_SMOKE_TIMEOUT, or {TIMEOUT})",
     )
-    collective.add_arguments(parser)
+    _collective_arguments(parser)
 
 
-def main(box: Box, args: argparse.Namespace) -> int:
-    collective.validate(args)
+def smoke_command(box: Box, args: argparse.Namespace) -> int:
+    _validate_torchrun_options(args)
     results = run(box, args.also, args.timeout)
     if args.collective:
-        results.append(collective.run(box, args, results, _seconds(args.timeout)))
+        results.append(collective(box, args, results, _seconds(args.timeout)))
     return show(results, args.json)
 
 
 def run(box: Box, also: Sequence[str] = (), timeout: str | None = None) -> list[Result]:
     seconds, project = _seconds(timeout), checks.load(box, also)
-    has_cards = visibility.asked_for(box) != [] or box["device"]["type"] == "cpu"
+    has_cards = asked_for(box) != [] or box["device"]["type"] == "cpu"
     env = {} if has_cards else {"TORCH_DEVICE_BACKEND_AUTOLOAD": "0"}
-    sources, unimportable = imports.of_checkouts(box, locate=not has_cards)
+    sources, unimportable = tasks.checkout_imports(box, locate=not has_cards)
 
     def frameworks() -> list[Result]:  # in turn, since both may not fit on a busy card
         first, *others = box["frameworks"]
@@ -99,7 +113,7 @@ def _smi(box: Box, has_cards: bool, timeout: float) -> list[Result]:
     libraries = extended({"LD_LIBRARY_PATH": ":".join(smi.get("libraries", []))})
     finished = capture([tool, *arguments], timeout, libraries)
     if finished.status != 0:
-        parts = [visibility.closed_nodes(box), tasks.failure(box, finished, timeout), next_step]
+        parts = [closed_nodes(box), tasks.failure(box, finished, timeout), next_step]
         return [Result(name, "fail", "\n".join(filter(None, parts)))]
     text = finished.output + finished.errors
     doubts = [why for pattern, why in smi.get("warnings", {}).items() if re.search(pattern, text)]
@@ -131,7 +145,7 @@ def _framework(
     device, on_cpu = box["device"], box["device"]["type"] == "cpu"
     suffix = "" if framework == box["frameworks"][0] else f" ({framework})"
     env = dict(base, OMP_NUM_THREADS="1")  # or each process starts a thread for every core
-    core, companions = imports.of_framework(box, framework, locate=not has_cards)
+    core, companions = tasks.framework_imports(box, framework, locate=not has_cards)
     counting = Task(f"cards{suffix}", f"count_{framework}", {"device": device})
     if not has_cards:
         located, _ = tasks.run(box, core + companions + sources, timeout, env)
@@ -153,7 +167,7 @@ def _framework(
         verdict = [results.pop(len(core))]
         if verdict[0].status == "pass":
             count, causes = int(verdict[0].detail), explain(box, output.splitlines())
-            verdict = [visibility.judge(box, counting.name, count, causes)]
+            verdict = [judge_count(box, counting.name, count, causes)]
     elif results[0].status == "pass":
         count, verdict = 1, []
     cards = [first, *(background(compute, index) for index in range(1, count))]
@@ -167,3 +181,127 @@ def _advice(box: Box, detail: str) -> str:
         "Next: if other cards pass, avoid this one. If none does, compare driver and image "
         f"on the host: {box.host_command} check"
     )
+
+
+def asked_for(box: Box) -> list[int] | None:
+    """The host's numbers of the devices that were asked for. None stands for all."""
+    given = os.environ.get("ACCELBOX_DEVICES", "").strip().lower()
+    text, dies = (given, 1) if given else (box["cards"], box["host"]["dies"])
+    if text in ("all", "none"):
+        return None if text == "all" else []
+    ranges = [re.fullmatch(r" *(\d{1,3})(?:-(\d{1,3}))? *", part) for part in text.split(",")]
+    ends = [(int(one[1]), int(one[2] or one[1])) for one in ranges if one]
+    if len(ends) < len(ranges) or any(first > last for first, last in ends):
+        raise BadInput(f"ACCELBOX_DEVICES={text} is not valid. Use all, none or a list like 0,1.")
+    return sorted({n for first, last in ends for n in range(first * dies, (last + 1) * dies)})
+
+
+def card_nodes(box: Box) -> list[Path]:
+    node = box["host"]["card_node"]
+    return sorted(Path("/").glob(node.replace("{n}", "[0-9]*").lstrip("/"))) if node else []
+
+
+def closed_nodes(box: Box) -> str:
+    """The device nodes that this user may not open, and the fix. Empty when there are none."""
+    nodes = card_nodes(box) + [Path(node) for node in box["host"]["route"]["nodes"]]
+    closed = [n for n in nodes if n.exists() and not n.is_dir() and not os.access(n, os.W_OK)]
+    if not closed:
+        return ""
+    return (
+        f"User {os.getuid()} may not open {', '.join(map(str, closed))} "
+        f"(group {closed[0].stat().st_gid}).\n"
+        f"On the host, `{box.host_command} cards LIST` adds that group. Then rebuild the container."
+    )
+
+
+def judge_count(box: Box, name: str, count: int, causes: str) -> Result:
+    """The cards seen, against those asked for. `causes` explains the framework's messages."""
+    asked = asked_for(box)
+    expected = len(card_nodes(box) if asked is None else asked)
+    variable = box["device"].get("variable") or ""
+    value = os.environ.get(variable)
+    seen = f"{count or 'no card'} visible" + (f" of {expected}" if expected else "")
+    if count and count == expected and asked:
+        pairs = ", ".join(f"card {index} is {number}" for index, number in enumerate(asked))
+        return Result(name, "pass", f"{count} visible, as asked for; on the host, {pairs}")
+    if count and asked is None and count >= expected:
+        narrowed = "" if value is None else f" with {variable}={value}"
+        return Result(name, "pass", f"{count} visible{narrowed}")
+    if value and 0 < count == len(value.split(",")) < expected:
+        detail = f"{seen}, since {variable}={value}. To check all, run: env -u {variable} box smoke"
+        return Result(name, "warn", detail)
+
+    if count > expected:
+        seen = f"{count} visible, but only {expected} asked for: jobs may land on others' cards"
+    advice = [seen, causes, closed_nodes(box)]
+    if value is not None:
+        advice.append(f"{variable}={value} hides cards. It counts this container's cards from 0.")
+    advice.append(f"On the host, run: {box.host_command} check")
+    return Result(name, "warn" if count and not asked else "fail", "\n".join(filter(None, advice)))
+
+
+def _collective_arguments(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("several cards or machines; the options are torchrun's")
+    group.add_argument("--collective", action="store_true", help="check an all-reduce too")
+    for name, (kind, summary) in TORCHRUN_OPTIONS.items():
+        flags = dict.fromkeys([f"--{name.replace('_', '-')}", f"--{name}"])
+        group.add_argument(*flags, type=kind, metavar="N" if kind is int else "TEXT", help=summary)
+
+
+def _validate_torchrun_options(args: argparse.Namespace) -> None:
+    given = _torchrun_options(args)
+    machines = given.get("nnodes", 1)
+    if given and not args.collective:
+        raise BadInput("torchrun's options apply to the all-reduce. Add --collective.")
+    if given.get("nproc_per_node", 1) < 1 or not 0 <= given.get("node_rank", 0) < machines:
+        raise BadInput(
+            "--nnodes and --nproc-per-node start at 1, and --node-rank is below --nnodes."
+        )
+    if machines > 1 and not (args.rdzv_endpoint or {"master_addr", "node_rank"} <= set(given)):
+        raise BadInput("Several machines need --master-addr and --node-rank, or --rdzv-endpoint.")
+
+
+def _torchrun_options(args: argparse.Namespace) -> dict[str, Any]:
+    return {
+        name: getattr(args, name) for name in TORCHRUN_OPTIONS if getattr(args, name) is not None
+    }
+
+
+def collective(box: Box, args: argparse.Namespace, earlier: list[Result], timeout: float) -> Result:
+    """A checked all-reduce across cards and machines, through torchrun."""
+    device, machines = box["device"], args.nnodes or 1
+    cards = [one.status for one in earlier if re.fullmatch(r"card \d+|cpu", one.name)]
+    if "torch" not in box["frameworks"] or not device["backend"]:
+        return Result(COLLECTIVE, "skip", "needs torch, and a chip that has a collective back end")
+    if set(cards) != {"pass"}:
+        return Result(COLLECTIVE, "skip", "needs cards")
+    options = {
+        "nproc_per_node": 2 if device["type"] == "cpu" else len(cards),
+        **_torchrun_options(args),
+    }
+    processes = options["nproc_per_node"]
+    if processes * machines == 1:
+        return Result(COLLECTIVE, "skip", "needs two cards, or two machines")
+    if machines == 1 and "master_port" not in options:  # a colleague may hold the usual port
+        with socket.socket() as free:
+            free.bind(("127.0.0.1", 0))
+            options["master_port"] = free.getsockname()[1]
+
+    task = tasks.Task(
+        COLLECTIVE, "all_reduce", {"device": device, "deadline": time.time() + timeout}
+    )
+    torchrun = ["-m", "torch.distributed.run", *(f"--{k}={v}" for k, v in options.items())]
+    finished, stage, verdicts = tasks.probe([task], timeout, {}, launcher=torchrun)
+    if finished.status == 0 and [status for status, _ in verdicts] == ["pass"] * processes:
+        detail = f"all-reduce on {device['backend']} is right across {verdicts[0][1]} ranks"
+        return Result(COLLECTIVE, "pass", detail)
+    wrong = [detail for status, detail in verdicts if status == "fail"]
+    lines = wrong or [tasks.failure(box, finished, timeout, stage)]
+    if machines > 1 and not wrong:
+        lines.append(
+            f"Next: start this command on all {machines} machines within {timeout:g} s, each with "
+            "its own --node-rank, and see that they can reach machine 0's address and port."
+        )
+    elif device.get("variable"):
+        lines.append(f"Next: try pairs of cards: {device['variable']}=0,1 box smoke --collective")
+    return Result(COLLECTIVE, "fail", "\n".join(lines))

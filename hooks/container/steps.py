@@ -1,4 +1,4 @@
-"""The ordered list of steps: the generated ones, changed and followed by the user's own."""
+"""The steps: the generated ones, changed and followed by the user's own, and what each asks for."""
 
 from __future__ import annotations
 
@@ -7,10 +7,12 @@ import platform
 import re
 from pathlib import Path
 from typing import Any, Dict
+from urllib.parse import unquote, urlparse
 
-from ..config import Box
-from ..report import BadInput, redact
-from ..schema import nearest
+from .. import Box
+from ..files import read_text
+from ..report import BadInput, nearest, redact
+from . import packages
 
 Step = Dict[str, Any]
 KINDS = (
@@ -22,6 +24,16 @@ KINDS = (
     "link",
     "command",
     "weights",
+)
+PROJECT_FILES = (
+    "pyproject.toml",
+    "setup.py",
+    "setup.cfg",
+    "requirements*.txt",
+    "requirements/*.txt",
+)
+LOCAL = re.compile(
+    r"(?:-e\s*|--editable[ =]+)?(\.[^\[;]*|[^\[;:@]*(?:/[^\[;:@]*|\.whl))(?:[\[;].*)?"
 )
 
 
@@ -120,3 +132,80 @@ def _add(steps: list[Step], step: Step) -> str:
         raise BadInput(f'custom.json: no step is named "{before}". {nearest(before, names)}')
     steps.insert(position if before is None else names.index(before), step)
     return str(step["name"])
+
+
+def requirements_file(box: Box, step: Step) -> Path | None:
+    name = os.environ.get(step.get("variable", ""), "") or step["requirements"]
+    return Path(os.path.normpath(box.repository / name)) if name else None
+
+
+def requirement_lines(path: Path, seen: tuple[Path, ...] = ()) -> list[str]:
+    """A requirements file's lines, with those of the files that it includes."""
+    lines: list[str] = []
+    if path.is_file() and path.resolve() not in seen:
+        for text in read_text(path, "replace").splitlines():
+            line = re.sub(r"(^|\s)#.*", "", text).strip()
+            included = re.fullmatch(r"(?:-[rc]|--requirement|--constraint)[ =]*(.+)", line)
+            if included:
+                other = path.parent / included[1].strip("\"'")
+                lines += requirement_lines(other, (*seen, path.resolve()))
+            elif line:
+                lines.append(line)
+    return lines
+
+
+def requirements_of(box: Box, step: Step) -> list[str]:
+    """What the step asks an installer for."""
+    if "requirements" in step:
+        path = requirements_file(box, step)
+        return requirement_lines(path) if path else []
+    folder = editable_folder(box, step)
+    return [str(folder)] if folder else list(step.get("packages", []))
+
+
+def editable_folder(box: Box, step: Step) -> Path | None:
+    return source_folder(box, step) if step.get("install", "editable") == "editable" else None
+
+
+def installed_from(box: Box, path: Path) -> Path:
+    """The folder that a requirements file's relative paths start from."""
+    return box.repository if box.repository in path.parents else path.parent
+
+
+def local_sources(box: Box, step: Step) -> list[Path]:
+    """The folders and wheels that the step installs."""
+    folder = editable_folder(box, step)
+    if folder:
+        return [folder]
+    path = requirements_file(box, step) if "requirements" in step else None
+    start = installed_from(box, path) if path else box.repository
+    found = filter(None, map(LOCAL.fullmatch, requirements_of(box, step)))
+    paths = [os.path.normpath(start / match[1].strip()) for match in found]
+    return [Path(path) for path in paths if os.path.exists(path)]
+
+
+def project_files(box: Box, step: Step) -> list[str]:
+    """The text that says what the step's local projects need."""
+    return [
+        read_text(path, "replace")
+        for source in local_sources(box, step)
+        for pattern in PROJECT_FILES
+        for path in sorted(source.glob(pattern))
+        if path.is_file()
+    ]
+
+
+def has_nothing_to_do(box: Box, step: Step) -> bool:
+    if "requirements" not in step:
+        return False
+    path = requirements_file(box, step)
+    return path is None or (step.get("optional", False) and not path.exists())
+
+
+def is_installed_editable(box: Box, step: Step) -> bool:
+    folder = editable_folder(box, step)
+    if folder is None:
+        return False
+    urls = [package.origin.get("url", "") for package in packages.installed().values()]
+    origins = [Path(unquote(urlparse(url).path)).resolve() for url in urls if url]
+    return any(folder.resolve() in (path, path.parent) for path in origins)

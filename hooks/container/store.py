@@ -19,8 +19,7 @@ from typing import Any
 from ..files import digest, read_json, write_json, write_text
 from ..report import Failure
 from . import packages
-from .home import Home
-from .session import CommandFailed, Session
+from .session import CommandFailed, Home, Session
 
 STORES_KEPT = 3  # an older container may still be running on one
 

@@ -10,19 +10,19 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Iterator
 
-from ..config import WORKSPACE, Box
+from .. import WORKSPACE, Box
+from ..files import read_text
 from ..report import BadInput, Failure, Result, show
-from . import check_cards, smi
 from .configuration import Configuration, mount_fields
 from .engine import Container, Engine
+from .hardware import Reading, Route, driver_is_older, listed, locate_smi, run_smi
 from .personal import Personal
-from .route import Route
 
 GIGABYTES_FOR_IMAGES = 30
 GIGABYTES_FOR_PACKAGES = 5
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def check_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the results as JSON")
     add_config_argument(parser)
 
@@ -32,7 +32,7 @@ def add_config_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--config", choices=choices, help="default: personal, where it exists")
 
 
-def main(box: Box, args: argparse.Namespace) -> int:
+def check_command(box: Box, args: argparse.Namespace) -> int:
     config, results = load(box, args.config)
     return show(examine(box, config, results), args.json)
 
@@ -59,7 +59,7 @@ def examine(box: Box, config: Configuration, earlier: list[Result]) -> list[Resu
     with_cards = bool(route.select) and config.env.get("ACCELBOX_DEVICES") != "none"
     results, containers = list(earlier), []
     with ThreadPoolExecutor() as pool:  # the smi tool and the engine are the slow parts
-        reading = pool.submit(smi.probe, box["host"]) if with_cards else None
+        reading = pool.submit(run_smi, box["host"]) if with_cards else None
         try:
             engine = Engine()
             containers = engine.containers()
@@ -70,7 +70,7 @@ def examine(box: Box, config: Configuration, earlier: list[Result]) -> list[Resu
     results += [*_container(box, config, own), *_workspace(box, config), *_mounts(box, config)]
     if reading:
         others = [each for each in containers if each.running and each is not own]
-        results += check_cards.examine(box, config, route, reading.result(), others)
+        results += _cards(box, config, route, reading.result(), others)
     else:
         results.append(Result("cards", "skip", "this configuration asks for none"))
     if own and own.running:  # a failure here would lock its user out
@@ -80,7 +80,7 @@ def examine(box: Box, config: Configuration, earlier: list[Result]) -> list[Resu
 
 def _engine(box: Box, config: Configuration, engine: Engine) -> Iterator[Result]:
     title = f"{'Podman' if engine.podman else 'Docker'} {engine.version}"
-    if not engine.podman and smi.driver_is_older(engine.version, "20.10.10"):
+    if not engine.podman and driver_is_older(engine.version, "20.10.10"):
         detail = (
             f"{title} may block clone3, so images with glibc 2.34 or later say \"can't start new "
             'thread".\nUpgrade it, or build elsewhere and add --security-opt=seccomp=unconfined '
@@ -150,7 +150,7 @@ def _workspace(box: Box, config: Configuration) -> Iterator[Result]:
 
 
 def _mounts(box: Box, config: Configuration) -> Iterator[Result]:
-    tool, personal = smi.locate(box["host"]) or "", Personal(box)
+    tool, personal = locate_smi(box["host"]) or "", Personal(box)
     choose = f"{box.host_command} cards {box['cards']}"
     missing: dict[str, list[str]] = {}
     for mount in map(mount_fields, config.mounts):
@@ -177,3 +177,99 @@ def _missing(path: str) -> bool:
     except OSError as error:
         return not isinstance(error, PermissionError)  # the engine may see what we cannot
     return False
+
+
+def _cards(
+    box: Box, config: Configuration, route: Route, reading: Reading | None, others: list[Container]
+) -> Iterator[Result]:
+    asked = config.env.get("ACCELBOX_DEVICES", "all")
+    devices = route.chosen(config.flags, route.select) or route.present
+    choose = f"{box.host_command} cards"
+    missing = [route.node(device) for device in devices if device not in route.present]
+    if not box["host"]["card_node"]:
+        yield Result("cards", "skip", "this vendor's cards have no node of their own")
+    elif not route.present:
+        # Only Docker's own --device is certain to need a node where the smi tool sees cards.
+        seen = reading and reading.cards and not route.select["arg"].startswith("--device=")
+        node = box["host"]["card_node"].replace("{n}", "*")
+        fix = f"Install the driver, or work without cards: {choose} none"
+        yield Result("cards", "warn" if seen else "fail", f"This host has no {node}.\n{fix}")
+    elif missing:
+        fix = f"Choose among its cards, {route.cards_of(route.present)}: {choose} LIST"
+        yield Result("cards", "fail", f"This host has no {', '.join(missing)}.\n{fix}")
+    elif asked not in ("all", listed(devices)):
+        detail = f"The flags select devices {listed(devices)}, but ACCELBOX_DEVICES says {asked}."
+        yield Result("cards", "warn", f"{detail}\nRun: {choose} LIST")
+    else:
+        yield Result("cards", "pass", route.cards_of(devices))
+
+    nodes = {value.split(":")[0] for value in config.flag_values("device")} - set(missing)
+    absent = sorted(node for node in nodes if node.startswith("/") and not os.path.exists(node))
+    if absent:
+        fix = f"Check the driver, and that the cards are {box['chip']}; other chips have others."
+        yield Result("nodes", "fail", f"This host has no {', '.join(absent)}.\n{fix}")
+    for gid, needed in route.groups(devices).items() if box["user"] == "host" else ():
+        if needed and str(gid) not in config.flag_values("group-add"):
+            detail = f"Only group {gid} may open the cards, and the container's user is not in it."
+            yield Result("group", "warn", f"{detail}\nRun: {choose} {box['cards']}")
+
+    yield from _driver(box, reading)
+    yield _holders(box, route, devices, others)
+
+
+def _driver(box: Box, reading: Reading | None) -> Iterator[Result]:
+    host = box["host"]
+    driver, cards, chip, warnings = reading or Reading(None, [], None, [])
+    if host["smi"] and not reading:
+        tool = host["smi"]["command"][0]
+        yield Result("smi", "warn", f"Found no {tool}. Install the driver, or put it on PATH.")
+    for warning in warnings:
+        yield Result("smi", "warn", f"{warning}.\nRun `{' '.join(host['smi']['command'])}` to see.")
+
+    names = ", ".join(sorted({name for _, name in cards}))
+    if chip == box["chip"]:
+        yield Result("chip", "pass", names or box["chip"])
+    elif chip:
+        detail = f"This host has {chip} ({names}), but the image is for {box['chip']}."
+        yield Result("chip", "warn", f"{detail}\nRun: copier update --defaults -d chip={chip}")
+    else:
+        yield Result("chip", "skip", f"{names} is not in the catalog" if names else "not known")
+
+    file = host.get("driver_file")
+    if not driver and file and os.path.isfile(file["path"]) and os.access(file["path"], os.R_OK):
+        found = re.search(file["driver"], read_text(Path(file["path"]), "replace"), re.MULTILINE)
+        driver = found[1] if found else None
+    sdk, minimum = f"{box['sdk']['name']} {box['sdk']['version']}", host["minimum_driver"]
+    if driver_is_older(driver, minimum):
+        fix = f"Upgrade the driver, or choose an older {box['sdk']['name']} with `copier update`."
+        yield Result("driver", "warn", f"{driver} is too old: {sdk} needs {minimum}.\n{fix}")
+    elif driver and minimum:
+        yield Result("driver", "pass", f"{driver}; {sdk} needs {minimum} or later")
+    else:
+        unknown = f"{driver}; no minimum is known for {sdk}" if driver else "version not known"
+        yield Result("driver", "skip", unknown)
+
+
+def _holders(box: Box, route: Route, devices: list[int], others: list[Container]) -> Result:
+    taken: set[int] = set()
+    lines = []
+    for other in others:
+        held: set[int] = set()
+        for select in box["host"]["selects"]:
+            named = set(route.chosen(other.flags, select))
+            if not select.get("by_position"):
+                held |= named
+            elif named and other.privileged:  # it can see every card, and keeps to these
+                held = named
+                break
+        taken |= held
+        if held & set(devices):
+            lines.append(f"{other.name} has card {route.cards_of(held & set(devices))}.")
+    if not lines:
+        return Result("holders", "pass", "no other running container names these cards")
+    if route.facts["exclusive"]:
+        lines.append("A card serves one container at a time, until that container stops.")
+    busy = {device // route.dies for device in taken}
+    free = route.cards_of(device for device in route.present if device // route.dies not in busy)
+    lines.append(f"Free cards: {free or 'none found'}. To choose: {box.host_command} cards LIST")
+    return Result("holders", "warn", "\n".join(lines))

@@ -11,10 +11,9 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from ..config import Box
-from ..files import digest, read_json, read_text
+from .. import Box
+from ..files import digest, mistakes, read_json, read_text
 from ..report import BadInput
-from ..schema import mistakes
 
 TEXT = {"type": "string"}
 TEXTS = {"type": "array", "items": TEXT}

@@ -1,17 +1,20 @@
-"""The personal configuration: the tracked one, fitted to this host and the user's settings.json."""
+"""`box cards`, and the personal configuration that it writes without changing a tracked file.
+
+That is the tracked configuration, fitted to this host and to the user's settings.json.
+"""
 
 from __future__ import annotations
 
+import argparse
 import itertools
 import json
 import os
 import re
 from typing import Any
 
-from ..config import Box
-from ..files import COMMENT, STRING, digest, read_json, read_text, write_text
-from ..report import BadInput
-from ..schema import mistakes
+from .. import Box
+from ..files import COMMENT, STRING, digest, mistakes, read_json, read_text, write_text
+from ..report import BadInput, say
 from .configuration import (
     TEXT,
     TEXTS,
@@ -23,8 +26,9 @@ from .configuration import (
     read_configuration,
     user_name,
 )
-from .route import Route, card_list, listed
+from .hardware import Route, card_list, listed
 
+CARDS_HELP = "such as 4,5 or 4-7; none; all or auto for the cards present"
 NEW_SETTINGS = """\
 // Your own settings: untracked, and yours to edit. Then run `box check` and rebuild.
 {
@@ -54,6 +58,41 @@ SETTINGS = {
 TOKEN = re.compile(rf'"cards"\s*:\s*({STRING})|{COMMENT.pattern}|' + "[{}]", re.DOTALL)
 HEADER = "// Derived from the tracked devcontainer.json. Make your changes in settings.json.\n"
 REVISION = "ACCELBOX_REVISION"  # tells which version of the file a container was made from
+
+
+def cards_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("cards", metavar="LIST", nargs="+", help=CARDS_HELP)
+
+
+def cards_command(box: Box, args: argparse.Namespace) -> int:
+    choose_cards(box, ",".join(word.strip(",") for word in args.cards))
+    say(
+        'In the editor, choose the "personal" configuration; rebuild it if it is open.\n'
+        f"Without one: {box.host_command} run"
+    )
+    return 0
+
+
+def choose_cards(box: Box, text: str) -> None:
+    cards, route, personal = card_list(text), Route(box["host"]), Personal(box)
+    if cards[0].isdigit() and not route.select:
+        raise BadInput(f"This container uses no cards. Run: {box.host_command} cards none")
+    devices = route.devices_of(cards)
+    missing = set(devices) - set(route.present)
+    if missing and route.present:
+        present = route.cards_of(route.present)
+        raise BadInput(f"This host has no card {route.cards_of(missing)}. Choose among {present}.")
+
+    note = personal.choose(cards)
+    say(f"Wrote {personal.path}.{note}")
+    say(f"Your own mounts and variables go in {personal.settings_path.name}, beside it.")
+    if missing and box["host"]["card_node"]:
+        say(f"Warning: this host shows no cards. See why: {box.host_command} check")
+    for position, device in enumerate(devices if route.present or cards[0].isdigit() else []):
+        node = f" ({route.node(device)})" if route.node(device) else ""
+        say(f"  host card {route.cards_of([device])}{node} -> {box['device']['type']}:{position}")
+    if devices and route.facts["exclusive"]:
+        say(f"No other container can use them until you run: {box.host_command} stop")
 
 
 class Personal:

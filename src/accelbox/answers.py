@@ -11,8 +11,7 @@ from typing import Any
 import yaml
 
 from hooks.files import decode
-from hooks.report import BadInput
-from hooks.schema import nearest
+from hooks.report import BadInput, nearest
 
 from . import catalog
 from .catalog import Data

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from hooks.host import smi
+from hooks.host.hardware import driver_is_older, parse_smi, run_smi
 from hooks.report import BadInput, Failure
 
 from . import catalog
@@ -60,7 +60,7 @@ def hardware(pasted: str | None) -> Hardware | None:
         # Without colour codes and a web page's spaces. No table is wider than this.
         text = re.sub(r"\x1b\[[\d;]*m", "", read_input(pasted)).replace("\xa0", " ")
         text = "\n".join(line.strip()[:300] for line in text.splitlines())
-    readings = {v: smi.parse(text, host) if pasted else smi.probe(host) for v, host in _hosts()}
+    readings = {v: parse_smi(text, host) if pasted else run_smi(host) for v, host in _hosts()}
     found = [
         Hardware(vendor, reading.chip, reading.driver, reading.cards, reading.warnings)
         for vendor, reading in readings.items()
@@ -85,7 +85,7 @@ def releases(found: Hardware, preset: Data | None = None) -> list[str]:
         # Where no source gives a release's oldest driver, assume that of the release before.
         host = catalog.layered(found.vendor, version, found.chip)["host"]
         minimum = host["minimum_driver"] or minimum
-        if version in with_image and not smi.driver_is_older(found.driver, minimum):
+        if version in with_image and not driver_is_older(found.driver, minimum):
             supported.append(version)
     return [
         version for version in supported if version in (preset or {}).get("releases", supported)

@@ -3,8 +3,7 @@
 import re
 from typing import NamedTuple
 
-from hooks.report import BadInput
-from hooks.schema import nearest
+from hooks.report import BadInput, nearest
 
 LONG_NAMES = {
     "-a": "--attach", "-c": "--cpu-shares", "-d": "--detach", "-e": "--env", "-h": "--hostname",

@@ -14,8 +14,7 @@ from tempfile import TemporaryDirectory
 
 import copier
 
-from hooks.report import BadInput, Failure
-from hooks.schema import nearest
+from hooks.report import BadInput, Failure, nearest
 
 from . import source
 from .catalog import Data

@@ -9,10 +9,9 @@ from pathlib import Path
 
 from jsonschema import Draft7Validator
 
-from hooks.config import Box
+from hooks import Box
 from hooks.files import read_json, read_text
-from hooks.report import BadInput, Failure, Result, show
-from hooks.schema import nearest
+from hooks.report import BadInput, Failure, Result, nearest, show
 
 from . import catalog, source
 from .catalog import Data

@@ -25,7 +25,7 @@ def accelbox(capsys, monkeypatch, tmp_path):
     """Run the command in this process, on a host without cards and without a terminal."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("COPIER_CACHE_DIR", str(tmp_path / "cache"))
-    monkeypatch.setattr("hooks.host.smi.probe", lambda host: None)
+    monkeypatch.setattr("accelbox.detect.run_smi", lambda host: None)
 
     def run(*args, input=""):
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(input.encode())))

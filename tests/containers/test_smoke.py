@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from hooks.config import Box
+from hooks import Box
 from tests.smoke import boxes
 from tests.support import cards
 from tests.support.render import render

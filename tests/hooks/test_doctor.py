@@ -8,9 +8,8 @@ import sys
 
 import pytest
 
-from hooks import diagnosis
-from hooks.bug_report import scrub
-from hooks.doctor import explain
+from hooks import doctor
+from hooks.doctor import explain, scrub
 from tests.smoke import boxes
 
 SOURCE = {"source": "https://example.com/report"}
@@ -55,8 +54,8 @@ def box(tmp_path):
 
 
 def diagnose(box, data):
-    blocks = diagnosis.read_blocks(io.BufferedReader(io.BytesIO(data)))
-    exceptions, causes = diagnosis.diagnose(box, blocks)
+    blocks = doctor.read_blocks(io.BufferedReader(io.BytesIO(data)))
+    exceptions, causes = doctor.diagnose(box, blocks)
     return "\n".join(exceptions + causes)
 
 
@@ -102,7 +101,7 @@ def test_an_unrelated_early_exception_does_not_hide_the_last(box):
 
 
 def test_a_signature_is_found_wherever_an_endless_line_is_cut(box, monkeypatch):
-    monkeypatch.setattr(diagnosis, "BLOCK", 1000)
+    monkeypatch.setattr(doctor, "BLOCK", 1000)
     for offset in range(1980, 2005):
         assert "The card is held." in diagnose(box, b"x" * offset + b"ret is -8020" + b"y" * 3000)
 

@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from hooks.config import Box
+from hooks import Box
 
 ROOT = Path(__file__).parents[2]
 MAIN = (

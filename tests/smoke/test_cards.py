@@ -2,7 +2,7 @@
 
 import argparse
 
-from hooks.container import collective
+from hooks.container.smoke import TORCHRUN_OPTIONS, collective
 from hooks.report import Result
 from tests.smoke.boxes import make_box, smoke, write
 from tests.support import cards
@@ -59,7 +59,7 @@ def test_an_all_reduce_that_adds_nothing_fails(tmp_path, monkeypatch):
     plugin = "import torch; torch.distributed.all_reduce = lambda tensor: None"
     monkeypatch.setenv("PYTHONPATH", str(write(tmp_path, {"faulty.py": plugin})))
     box = make_box(tmp_path, device={"type": "cpu", "plugin": "faulty", "backend": "gloo"})
-    options = argparse.Namespace(**dict.fromkeys(collective.OPTIONS))
-    _, status, detail = collective.run(box, options, [Result("cpu", "pass", "")], 120)
+    options = argparse.Namespace(**dict.fromkeys(TORCHRUN_OPTIONS))
+    _, status, detail = collective(box, options, [Result("cpu", "pass", "")], 120)
     assert status == "fail"
     assert detail.startswith("wrong numbers in all-reduce on rank")

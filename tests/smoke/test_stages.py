@@ -8,7 +8,8 @@ import time
 
 import pytest
 
-from hooks.container import imports, visibility
+from hooks.container.smoke import judge_count
+from hooks.container.tasks import guess_module
 from tests.smoke import boxes
 from tests.smoke.boxes import make_box, smoke, write
 
@@ -89,9 +90,7 @@ def test_a_checkout_must_import_from_its_own_folder(tmp_path):
     ],
 )
 def test_the_module_is_guessed_from_the_folder(tmp_path, folder, files, module):
-    assert (
-        imports.guess_module(write(tmp_path / folder, dict.fromkeys(files.split(), ""))) == module
-    )
+    assert guess_module(write(tmp_path / folder, dict.fromkeys(files.split(), ""))) == module
 
 
 SMI = {"command": ["some-smi"], "driver": r"Driver (\S+)", "warnings": {"N/A": "a mismatch"}}
@@ -139,7 +138,7 @@ def test_visible_against_asked_for(tmp_path, monkeypatch, asked, nodes, variable
     monkeypatch.delenv("ASCEND_RT_VISIBLE_DEVICES", raising=False)
     if variable is not None:
         monkeypatch.setenv("ASCEND_RT_VISIBLE_DEVICES", variable)
-    assert ": ".join(visibility.judge(box, "cards", count, "")[1:]).startswith(expected)
+    assert ": ".join(judge_count(box, "cards", count, "")[1:]).startswith(expected)
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,9 @@ import sys
 import pytest
 import yaml
 
-from hooks.config import Box
+from hooks import Box
 from hooks.files import read_json
-from hooks.host import personal, smi
+from hooks.host import hardware, personal
 from tests.support.cards import smi_script
 from tests.support.render import ROOT, commit_all, devcontainer_json, git, render
 
@@ -34,7 +34,7 @@ def assert_same_as_tracked(folder, monkeypatch):
             glob, "glob", lambda _: [host["card_node"].format(n=n) for n in range(count)]
         )
         ordinary.setattr(os.path, "exists", lambda _: False)
-        ordinary.setattr(smi, "locate", lambda _: None)
+        ordinary.setattr(hardware, "locate_smi", lambda _: None)
         ordinary.setenv("USER", "li")
         derived = personal.derive(box, dict(personal.Personal(box).settings(), cards=box["cards"]))
     assert derived["runArgs"] == [f.replace("${localEnv:USER}", "li") for f in tracked["runArgs"]]
@@ -81,7 +81,7 @@ def test_simulated_tools(tmp_path, monkeypatch, vendor, chip):
     tool.write_text(smi_script(vendor, chip, "4.5.6", sys.executable))
     tool.chmod(0o755)
     monkeypatch.setenv("SIMULATED_CARDS", "4")
-    reading = smi.probe(host)
+    reading = hardware.run_smi(host)
     assert (reading.driver, reading.chip, reading.warnings) == ("4.5.6", chip, [])
     assert len(reading.cards) == (2 if chip == "a3" else 4)
 
@@ -104,7 +104,7 @@ def test_simulated_tools(tmp_path, monkeypatch, vendor, chip):
 )
 def test_published_outputs(vendor, file, driver, chip, cards, warnings):
     text = next(SAMPLES.glob(f"*/{file}.txt")).read_text()
-    reading = smi.parse(text, host_of(vendor))
+    reading = hardware.parse_smi(text, host_of(vendor))
     assert (reading.driver, reading.chip, len(reading.warnings)) == (driver, chip, warnings)
     assert [number for number, _ in reading.cards] == cards
-    assert smi.parse(text.replace("\n", " \r\n"), host_of(vendor)) == reading
+    assert hardware.parse_smi(text.replace("\n", " \r\n"), host_of(vendor)) == reading

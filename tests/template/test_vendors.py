@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from hooks.host import smi
+from hooks.host import hardware
 from tools.combinations import load
 
 ACCESS = [
@@ -56,7 +56,7 @@ def test_a_table_is_read_by_its_vendor_alone(vendor, driver, cards, chip):
     text = (Path(__file__).parent / "smi" / f"{vendor}.txt").read_text("utf-8")
     for name, data in load("catalog").items():
         names = {chip: c["smi_name"] for chip, c in data["chips"].items() if "smi_name" in c}
-        reading = smi.parse(text, data.get("host", {}) | {"chips": names})
+        reading = hardware.parse_smi(text, data.get("host", {}) | {"chips": names})
         if name == vendor:
             assert reading[:3] == (driver, cards, chip)
         else:

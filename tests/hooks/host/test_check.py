@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from hooks.host import smi
+from hooks.host import hardware
 
 
 def test_a_healthy_host_only_gains_the_workspace_folder(server):
@@ -59,7 +59,7 @@ def test_holders_are_named(server, other, free):
 
 
 def test_a_stuck_tool_is_a_warning_and_the_file_gives_the_driver(server, monkeypatch):
-    monkeypatch.setattr(smi, "TIME_LIMIT", 0.1)
+    monkeypatch.setattr(hardware, "SMI_SECONDS", 0.1)
     server.smi("sleep 600")
     server.write("driver/version", "log_Version=99\r\nVersion=23.0.6\r\n")
     found = server.problems()
@@ -147,4 +147,4 @@ def test_a_vendor_without_nodes_or_tool(server):
     ],
 )
 def test_driver_versions(driver, minimum, older):
-    assert smi.driver_is_older(driver, minimum) is older
+    assert hardware.driver_is_older(driver, minimum) is older

@@ -1,16 +1,74 @@
-"""The way from a container to this host's cards: numbers, Docker flags and driver paths."""
+"""This host's cards: what the vendor's smi tool says, and the route from a container to them.
+
+`host` is that section of box.json, which holds the vendor's patterns, flags and paths.
+"""
 
 from __future__ import annotations
 
 import glob
 import os
 import re
-from typing import Any, Iterable
+from typing import Any, Iterable, NamedTuple
 
+from ..process import capture
 from ..report import BadInput
-from . import smi
 
+SMI_SECONDS = 5
 LIST = r"[0-9]{1,3}(?:-[0-9]{1,3})?(?:,[0-9]{1,3}(?:-[0-9]{1,3})?)*"
+
+
+class Reading(NamedTuple):
+    driver: str | None
+    cards: list[tuple[int, str]]  # number and name, once for a card of several dies
+    chip: str | None
+    warnings: list[str]
+
+
+def parse_smi(text: str, host: dict[str, Any]) -> Reading:
+    smi = host.get("smi") or {}
+    text = "\n".join(line.strip() for line in text.splitlines())
+    driver = re.search(smi["driver"], text, re.MULTILINE) if smi.get("driver") else None
+    rows = re.finditer(smi["card"], text, re.MULTILINE) if smi.get("card") else ()
+    cards = sorted({(int(row["number"]), row["name"]) for row in rows})
+    names = "\n".join(name for _, name in cards) if smi.get("card") else text
+    chips = (chip for chip, name in host["chips"].items() if re.search(name, names, re.MULTILINE))
+    warnings = [said for sign, said in smi.get("warnings", {}).items() if re.search(sign, text)]
+    return Reading(driver[1] if driver else None, cards, next(chips, None), warnings)
+
+
+def locate_smi(host: dict[str, Any]) -> str | None:
+    """The tool's path. `docker run -v` leaves folders of that name, and runtimes empty files."""
+    smi = host.get("smi") or {}
+    for folder in [*smi.get("folders", []), *os.get_exec_path()] if smi else []:
+        path = os.path.join(folder, smi["command"][0])
+        if os.path.isabs(path) and os.path.isfile(path) and os.path.getsize(path):
+            return path
+    return None
+
+
+def run_smi(host: dict[str, Any]) -> Reading | None:
+    """Run the tool; None if the host has none. A failure or a hang is the first warning."""
+    tool = locate_smi(host)
+    if tool is None:
+        return None
+    libraries = [os.environ.get("LD_LIBRARY_PATH"), *host["smi"].get("libraries", [])]
+    env = {"LD_LIBRARY_PATH": ":".join(filter(None, libraries))}
+    status, output, errors = capture([tool, *host["smi"]["command"][1:]], SMI_SECONDS, env)
+    reading = parse_smi(output, host)
+    if status is None:
+        reading.warnings.insert(0, f"{tool} did not answer in {SMI_SECONDS} s: a card may be stuck")
+    elif status or not output.strip():
+        last_line = (output + errors).strip().rpartition("\n")[2]
+        reading.warnings.insert(0, f"{tool} failed: {last_line or 'it printed nothing'}")
+    return reading
+
+
+def driver_is_older(driver: str | None, minimum: str | None) -> bool:
+    """Compare the leading numbers that both have, so that 25.0.rc1 meets 25.0."""
+    found = [re.match(r"\d+(\.\d+)*", version or "") for version in (driver, minimum)]
+    numbers = [[int(part) for part in each[0].split(".")] if each else [] for each in found]
+    length = min(map(len, numbers))
+    return numbers[0][:length] < numbers[1][:length]
 
 
 def numbers_in(text: str) -> list[int]:
@@ -93,7 +151,7 @@ class Route:
 
     def driver_paths(self) -> dict[str, str]:
         """Each path that the container needs, and where this host keeps it."""
-        tool = smi.locate(self.host) or ""
+        tool = locate_smi(self.host) or ""
         moved = {
             path: tool
             for path in self.facts["driver_paths"]

@@ -1,14 +1,15 @@
-"""Checkouts are the user's work: setup clones them and moves clean ones, and does nothing else."""
+"""Setup's use of Git: the checkouts, and a clean status in the repository."""
 
 from __future__ import annotations
 
+import contextlib
 import os
 import re
 import shutil
 import tempfile
 import time
 from pathlib import Path
-from typing import Any
+from typing import Any, Iterable, Iterator
 
 from ..files import read_json, write_json
 from ..process import Finished, capture
@@ -31,6 +32,8 @@ def git(folder: Path, *arguments: str) -> str:
 
 
 class Checkout:
+    """The user's work: setup clones it and moves a clean one, and does nothing else."""
+
     def __init__(self, session: Session, step: Step, locked_commit: str | None = None) -> None:
         self.session, self.step, self.locked_commit = session, step, locked_commit
         self.name: str = step["name"]
@@ -180,3 +183,38 @@ class Checkout:
             "Check the address, the ref, your Git credentials and the proxy. "
             "The git_mirrors answer replaces a host."
         )
+
+
+def exclude(repository: Path, patterns: Iterable[str]) -> None:
+    """Keep what setup puts there out of `git status`, or `copier update` would refuse."""
+    where = git(repository, "rev-parse", "--git-path", "info/exclude")
+    if where:
+        path = repository / where
+        text = path.read_text("utf-8", "replace") if path.exists() else ""
+        missing = [pattern for pattern in patterns if pattern not in text.splitlines()]
+        if missing:
+            path.parent.mkdir(exist_ok=True)
+            with path.open("a", encoding="utf-8") as file:  # in place: the owner stays the same
+                file.write(("\n" if text[-1:] not in "\n" else "") + "\n".join(missing) + "\n")
+
+
+def pattern_for(relative_path: str) -> str:
+    return "/" + re.sub(r"([\\*?\[ ])", r"\\\1", relative_path)
+
+
+@contextlib.contextmanager
+def new_files_excluded(session: Session) -> Iterator[None]:
+    repository = session.box.repository
+
+    def untracked() -> set[str]:
+        entries = git(repository, "status", "--porcelain", "-z").split("\0")
+        return {entry[3:] for entry in entries if entry.startswith("?? ")}
+
+    before = untracked()
+    try:
+        yield
+    finally:
+        made = sorted(untracked() - before)
+        if made:
+            exclude(repository, map(pattern_for, made))
+            session.say(f"      added to .git/info/exclude: {', '.join(made)}")

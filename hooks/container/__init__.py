@@ -1,1 +1,0 @@
-"""Commands for the container: setup, smoke and lock."""

@@ -1,1 +1,0 @@
-"""Commands for the host: check, cards, build, run and stop."""
