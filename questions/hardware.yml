@@ -5,7 +5,7 @@
 preset:
   type: str
   help: Start from a known project's setup?
-  choices: "{% from 'resolve/macros.jinja' import titles %}{{ titles(_copier_conf, 'presets', {'none - choose the hardware yourself': 'none'}) }}"
+  choices: "{% from 'resolve/macros.jinja' import data_files %}{{ data_files(_copier_conf, 'presets', optional=true) }}"
   default: "{{ preset if _copier_conf.defaults and preset is defined else 'none' }}"
 
 preset_data:
@@ -17,7 +17,7 @@ vendor:
   type: str
   help: Which accelerator?
   when: "{{ not preset_data }}"
-  choices: "{% from 'resolve/macros.jinja' import titles %}{{ [preset_data.vendor] | to_json if preset_data else titles(_copier_conf, 'catalog') }}"
+  choices: "{% from 'resolve/macros.jinja' import data_files %}{{ [preset_data.vendor] | to_json if preset_data else data_files(_copier_conf, 'catalog') }}"
   default: "{{ preset_data.vendor if preset_data else vendor if _copier_conf.defaults and vendor is defined else 'ascend' }}"
 
 vendor_data:

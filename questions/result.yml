@@ -5,9 +5,7 @@ box:
   when: false
   default: "{% include 'resolve/box.jinja' %}"
 
-hook_files:
+copies:
   type: json
   when: false
-  default: >-
-    {% from 'resolve/macros.jinja' import files %}
-    {{ files(_copier_conf.src_path ~ '/hooks', '*.py', '*/*.py', '*/*.sh') }}
+  default: "{% include 'resolve/copies.jinja' %}"

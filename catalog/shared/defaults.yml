@@ -32,8 +32,7 @@ guard:
   caps: []
   allow: []
   overlaps: {}
-framework_caps:
-  mindspore: [numpy<2, pyarrow<26] # 2.10 declares numpy>=1.25, but its operators fail under NumPy 2
+mindspore_caps: [numpy<2, pyarrow<26] # 2.10 declares numpy>=1.25, but its operators fail under NumPy 2
 expected_conflicts: []
 steps: []
 checks: []
