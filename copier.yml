@@ -1,7 +1,6 @@
 # accelbox. docs/architecture.md explains how answers become files.
 _min_copier_version: "9.15.2"
 _subdirectory: template
-_exclude: [__pycache__]
 _skip_if_exists: ["{{ out_dir }}/custom.json"]
 _envops:
   undefined: jinja2.StrictUndefined

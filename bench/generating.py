@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -22,23 +23,28 @@ def run(scratch: Path, rounds: int) -> Iterator[Row]:
     for path in [*tenfold.glob("catalog/*.yml"), *tenfold.glob("presets/*.yml")]:
         for number in range(9):
             shutil.copy(path, path.with_stem(f"{path.stem}{number}"))
-
-    timings: dict[Path, list[float]] = {empty: [], full: [], tenfold: []}
-    for template in timings:
+    for template in (empty, full, tenfold):
         render.commit_all(template)
-    for number in range(3 * rounds):
-        for template, found in timings.items():
-            target = scratch / f"{template.name}-{number}"
-            command = [
-                sys.executable,
-                "-m",
-                "copier",
-                "copy",
-                "-fq",
-                "--vcs-ref=HEAD",
-                str(template),
-                str(target),
-            ]
-            found.append(seconds(lambda: subprocess.run(command, check=True, capture_output=True)))  # noqa: B023
-    yield costs("`copier copy`, against an empty template", timings[empty], timings[full], 2)
-    yield costs("`copier copy` with ten times the catalog", timings[full], timings[tenfold], 10)
+
+    def copy(template: Path, *options: str) -> float:
+        command = [sys.executable, "-m", "copier", "copy", "--force", "--vcs-ref=HEAD", *options]
+        command += [str(template), tempfile.mkdtemp(dir=scratch)]
+        return seconds(lambda: subprocess.run(command, check=True, capture_output=True))
+
+    # In turn and many times, since a shared machine's speed drifts by more than the margin.
+    turns = [
+        (
+            copy(empty, "--quiet"),
+            copy(full, "--quiet"),
+            copy(tenfold, "--quiet"),
+            copy(empty),
+            copy(full),
+            copy(full, "--data=preset=msmodelslim"),  # it has the most choices
+        )
+        for _ in range(15 * rounds)
+    ]
+    quiet_floor, quiet, larger, floor, usual, preset = map(list, zip(*turns, strict=True))
+    yield costs("`copier copy --quiet`, against an empty template", quiet_floor, quiet, 2)
+    yield costs("The same with Copier's messages", floor, usual, 2)
+    yield costs("The same with the slowest preset", floor, preset, None)
+    yield costs("`copier copy --quiet` with ten times the catalog", quiet, larger, 10)

@@ -33,11 +33,13 @@ def faster(case: str, reference: list[float], ours: list[float], at_least: float
     return Row(case, spread(reference), spread(ours), result, required, ratio >= at_least)
 
 
-def costs(case: str, reference: list[float], ours: list[float], at_most: float) -> Row:
-    ratio = statistics.median(ours) / statistics.median(reference)
-    result, required = f"{ratio:.2f}x the time", f"at most {at_most}x"
-    return Row(case, spread(reference), spread(ours), result, required, ratio <= at_most)
+def costs(case: str, reference: list[float], ours: list[float], at_most: float | None) -> Row:
+    """The median of each round's own ratio."""
+    ratio = statistics.median(one / other for one, other in zip(ours, reference, strict=True))
+    row = Row(case, spread(reference), spread(ours), f"{ratio:.2f}x the time", "", True)
+    return row._replace(required=f"at most {at_most}x", holds=ratio <= at_most) if at_most else row
 
 
 def line(row: Row) -> str:
-    return "| " + " | ".join([*row[:-1], "yes" if row.holds else "NO"]) + " |"
+    verdict = ("yes" if row.holds else "NO") if row.required else ""
+    return "| " + " | ".join([*row[:-1], verdict]) + " |"

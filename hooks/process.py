@@ -8,9 +8,12 @@ import os
 import signal
 import subprocess
 import tempfile
+import threading
+from concurrent.futures import Future
 from pathlib import Path
-from typing import Mapping, NamedTuple, Sequence
+from typing import Any, Callable, Mapping, NamedTuple, Sequence, TypeVar
 
+T = TypeVar("T")
 KEPT_BYTES = 1 << 20
 _running: set[subprocess.Popen[bytes]] = set()
 
@@ -54,6 +57,20 @@ def capture(
             stream.seek(max(0, stream.seek(0, os.SEEK_END) - KEPT_BYTES))
             texts.append(stream.read().decode("utf-8", "replace"))
         return Finished(status, *texts)
+
+
+def background(function: Callable[..., T], *arguments: Any) -> Future[T]:
+    """Start a call on a daemon thread. Unlike an executor's, it does not hold up Ctrl-C."""
+    future: Future[T] = Future()
+
+    def call() -> None:
+        try:
+            future.set_result(function(*arguments))
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=call, daemon=True).start()
+    return future
 
 
 def _end(child: subprocess.Popen[bytes]) -> None:

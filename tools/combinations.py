@@ -49,7 +49,7 @@ class Questionnaire:
         context = dict(context)
         given = AnswersMap(init=answers)
         for name, details in self.questions.items():
-            if name in answers or name == "box":
+            if name in answers or name in ("box", "copies"):
                 context |= {name: answers[name]} if name in answers else {}
                 question = Question(name, given, context, self._jinja, **details)
                 context[name] = question.get_default()

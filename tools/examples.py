@@ -15,7 +15,16 @@ import yaml
 
 ROOT = Path(__file__).resolve().parents[1]
 EXAMPLES = ROOT / "examples"
-TEMPLATE_PARTS = ("catalog", "hooks", "presets", "questions", "resolve", "schemas", "template")
+TEMPLATE_PARTS = (
+    "catalog",
+    "hooks",
+    "image",
+    "presets",
+    "questions",
+    "resolve",
+    "schemas",
+    "template",
+)
 SHOWN = ("devcontainer.json", "Dockerfile", "box.json")
 
 

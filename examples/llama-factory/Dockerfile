@@ -21,7 +21,7 @@ RUN if command -v apt-get >/dev/null; then \
     fi
 
 # The image's own Python, wherever it lives, becomes /opt/accelbox/bin/python3.
-COPY hooks/image/python.sh /opt/accelbox/image/
+COPY image/python.sh /opt/accelbox/image/
 RUN bash /opt/accelbox/image/python.sh
 ENV PATH=/opt/accelbox/bin:/opt/accelbox/scripts:/opt/accelbox/packages/bin:${PATH} \
     PIP_BREAK_SYSTEM_PACKAGES=1 \
@@ -68,7 +68,7 @@ RUN python3 -m pip install --no-cache-dir --no-deps --retries 1 --target /opt/ac
 # Add your own instructions here.
 
 # Last, since it gives the image the identity under which installed packages are kept.
-COPY hooks/image/wire.sh /opt/accelbox/image/
+COPY image/wire.sh /opt/accelbox/image/
 RUN bash /opt/accelbox/image/wire.sh \
       '/usr/local/Ascend/cann:/usr/local/Ascend/cann-*:/usr/local/Ascend/ascend-toolkit/latest'
 ENV ACCELBOX_HOME=/opt/accelbox \

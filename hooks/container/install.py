@@ -12,6 +12,7 @@ from typing import Callable
 
 from .. import Box
 from ..files import digest, read_text, write_text
+from ..process import background
 from ..report import Failure
 from . import environment, packages, store
 from .git import Checkout, exclude, new_files_excluded, pattern_for
@@ -33,7 +34,6 @@ from .steps import (
     requirements_of,
     source_folder,
 )
-from .tasks import background
 
 
 def fetch_checkouts(session: Session, steps: list[Step], lock: Lock) -> None:

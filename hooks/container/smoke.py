@@ -14,12 +14,12 @@ from typing import Any, Mapping, Sequence
 
 from .. import Box
 from ..doctor import explain
-from ..process import capture
+from ..process import background, capture
 from ..report import BadInput, Result, show
-from . import checks, guard, tasks
+from . import checks, guard
+from .checks import Task
 from .environment import extended
 from .session import Home
-from .tasks import Task, background
 
 TIMEOUT = "120"
 SMI_TIMEOUT = 30
@@ -62,7 +62,7 @@ def run(box: Box, also: Sequence[str] = (), timeout: str | None = None) -> list[
     seconds, project = _seconds(timeout), checks.load(box, also)
     has_cards = asked_for(box) != [] or box["device"]["type"] == "cpu"
     env = {} if has_cards else {"TORCH_DEVICE_BACKEND_AUTOLOAD": "0"}
-    sources, unimportable = tasks.checkout_imports(box, locate=not has_cards)
+    sources, unimportable = checks.checkout_imports(box, locate=not has_cards)
 
     def frameworks() -> list[Result]:  # in turn, since both may not fit on a busy card
         first, *others = box["frameworks"]
@@ -113,7 +113,7 @@ def _smi(box: Box, has_cards: bool, timeout: float) -> list[Result]:
     libraries = extended({"LD_LIBRARY_PATH": ":".join(smi.get("libraries", []))})
     finished = capture([tool, *arguments], timeout, libraries)
     if finished.status != 0:
-        parts = [closed_nodes(box), tasks.failure(box, finished, timeout), next_step]
+        parts = [closed_nodes(box), checks.how_it_failed(box, finished, timeout), next_step]
         return [Result(name, "fail", "\n".join(filter(None, parts)))]
     text = finished.output + finished.errors
     doubts = [why for pattern, why in smi.get("warnings", {}).items() if re.search(pattern, text)]
@@ -145,23 +145,23 @@ def _framework(
     device, on_cpu = box["device"], box["device"]["type"] == "cpu"
     suffix = "" if framework == box["frameworks"][0] else f" ({framework})"
     env = dict(base, OMP_NUM_THREADS="1")  # or each process starts a thread for every core
-    core, companions = tasks.framework_imports(box, framework, locate=not has_cards)
+    core, companions = checks.framework_imports(box, framework, locate=not has_cards)
     counting = Task(f"cards{suffix}", f"count_{framework}", {"device": device})
     if not has_cards:
-        located, _ = tasks.run(box, core + companions + sources, timeout, env)
+        located, _ = checks.run_tasks(box, core + companions + sources, timeout, env)
         return [*located, Result(counting.name, "skip", NO_CARDS)]
 
     def compute(index: int) -> Result:
         name = ("cpu" if on_cpu else f"card {index}") + suffix
         task = Task(name, f"compute_{framework}", {"device": device, "index": index})
-        (result,), _ = tasks.run(box, [task], timeout, env)
+        (result,), _ = checks.run_tasks(box, [task], timeout, env)
         if result.status == "pass" or "\nNext: " in result.detail:
             return result
         return result._replace(detail=f"{result.detail}\n{_advice(box, result.detail)}")
 
     first = background(compute, 0)  # there usually is one, so do not wait for the count
     plan = core + ([] if on_cpu else [counting]) + companions + sources
-    results, output = tasks.run(box, plan, timeout, env)
+    results, output = checks.run_tasks(box, plan, timeout, env)
     count, verdict = 0, [Result(f"cpu{suffix}", "skip", f"needs {framework}")]
     if not on_cpu:
         verdict = [results.pop(len(core))]
@@ -287,16 +287,14 @@ def collective(box: Box, args: argparse.Namespace, earlier: list[Result], timeou
             free.bind(("127.0.0.1", 0))
             options["master_port"] = free.getsockname()[1]
 
-    task = tasks.Task(
-        COLLECTIVE, "all_reduce", {"device": device, "deadline": time.time() + timeout}
-    )
+    task = Task(COLLECTIVE, "all_reduce", {"device": device, "deadline": time.time() + timeout})
     torchrun = ["-m", "torch.distributed.run", *(f"--{k}={v}" for k, v in options.items())]
-    finished, stage, verdicts = tasks.probe([task], timeout, {}, launcher=torchrun)
+    finished, stage, verdicts = checks.probe([task], timeout, {}, launcher=torchrun)
     if finished.status == 0 and [status for status, _ in verdicts] == ["pass"] * processes:
         detail = f"all-reduce on {device['backend']} is right across {verdicts[0][1]} ranks"
         return Result(COLLECTIVE, "pass", detail)
     wrong = [detail for status, detail in verdicts if status == "fail"]
-    lines = wrong or [tasks.failure(box, finished, timeout, stage)]
+    lines = wrong or [checks.how_it_failed(box, finished, timeout, stage)]
     if machines > 1 and not wrong:
         lines.append(
             f"Next: start this command on all {machines} machines within {timeout:g} s, each with "

@@ -109,7 +109,7 @@ class Configuration:
         """Changes when the container would have to be made again."""
         build = self.raw.get("build", {})
         files = [self.path.parent / build.get("dockerfile", "Dockerfile")]
-        files += sorted((self.path.parent / build.get("context", ".")).glob("hooks/image/*.sh"))
+        files += sorted((self.path.parent / build.get("context", ".")).glob("image/*.sh"))
         values = {key: self.raw[key] for key in self.raw if key not in ("name", "customizations")}
         return digest(values, [read_text(file, "replace") for file in files if file.exists()])
 

@@ -16,7 +16,17 @@ from hooks.report import BadInput, Failure
 
 from . import TEMPLATE
 
-PARTS = ("copier.yml", "catalog", "hooks", "presets", "questions", "resolve", "schemas", "template")
+PARTS = (
+    "copier.yml",
+    "catalog",
+    "hooks",
+    "image",
+    "presets",
+    "questions",
+    "resolve",
+    "schemas",
+    "template",
+)
 # A wheel has no history. Its "commit" is a digest of its files, by which a history is searched.
 NO_URL = "accelbox-package"
 

@@ -122,7 +122,7 @@ APT, DNF = "http://apt.invalid:8081/cache", "https://dnf.invalid/openeuler"
     ],
 )
 def test_system_mirrors(host, apt, dnf, after):
-    mounts = [f"--volume={ROOT}/hooks/image:/image:ro", f"--volume={host.home}/etc:/etc"]
+    mounts = [f"--volume={ROOT}/image:/image:ro", f"--volume={host.home}/etc:/etc"]
     for (path, text), hosts in zip(SOURCES.items(), BEFORE, strict=True):
         (host.home / path[1:]).parent.mkdir(parents=True, exist_ok=True)
         (host.home / path[1:]).write_text(text.format(*hosts))

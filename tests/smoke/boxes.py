@@ -11,7 +11,7 @@ from hooks import Box
 
 ROOT = Path(__file__).parents[2]
 MAIN = (
-    "import pathlib, sys; sys.path[0] = sys.argv[1]; from hooks.cli import main; "
+    "import pathlib, sys; sys.path[0] = sys.argv[1]; from hooks import main; "
     "sys.exit(main(pathlib.Path(sys.argv[2]), sys.argv[3:]))"
 )
 GENERATED = {

@@ -13,7 +13,17 @@ import copier
 from hooks.files import read_json
 
 ROOT = Path(__file__).parents[2]
-PARTS = ["copier.yml", "catalog", "hooks", "presets", "questions", "resolve", "schemas", "template"]
+PARTS = [
+    "copier.yml",
+    "catalog",
+    "hooks",
+    "image",
+    "presets",
+    "questions",
+    "resolve",
+    "schemas",
+    "template",
+]
 
 
 def git(folder, *args):

@@ -32,6 +32,7 @@ class Output(NamedTuple):
     box: dict
     files: dict
     config: dict
+    copies: dict
 
 
 @pytest.fixture(scope="module")
@@ -51,13 +52,13 @@ def outputs(questionnaire, tmp_path_factory):
         if (text := files["devcontainer.json"]) not in configs:
             scratch.write_text(text, "utf-8")
             configs[text] = read_json(scratch)
-        found.append(Output(answers, context["box"], files, configs[text]))
+        found.append(Output(answers, context["box"], files, configs[text], context["copies"]))
     return found
 
 
 def test_each_has_what_was_asked_for(outputs):
     assert len(outputs) > 800
-    for answers, box, files, _ in outputs:
+    for answers, box, files, *_ in outputs:
         versions = json.loads(files["box.json"])["versions"]
         assert f"ARG BASE_IMAGE={box['image']}\n" in files["Dockerfile"], answers
         assert answers.get("os", box["os"]) == box["os"], answers
@@ -71,9 +72,18 @@ def test_each_has_what_was_asked_for(outputs):
 
 
 def test_no_placeholder_is_left(outputs):
-    for answers, box, files, _ in outputs:
+    for answers, box, files, *_ in outputs:
         work = json.dumps([box["image"], box["steps"], box["checks"]]) + files["devcontainer.json"]
         assert not re.findall(r"(?<!\$)\{\w+\}", work), answers
+
+
+def test_the_scripts_shipped_are_those_that_the_dockerfile_copies(outputs):
+    seen = set()
+    for output in outputs:
+        copied = set(re.findall(r"(?m)^COPY (\S+)", output.files["Dockerfile"]))
+        assert copied == {path for path in output.copies if path.startswith("image/")}
+        seen |= copied
+    assert seen == {f"image/{path.name}" for path in (ROOT / "image").iterdir()}
 
 
 def test_a_sample_equals_a_full_copy(outputs, tmp_path):

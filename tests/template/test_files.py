@@ -26,7 +26,7 @@ def test_shipped_hooks_equal_their_source(tmp_path):
 
 
 def test_shipped_scripts_pass_shellcheck():
-    scripts = sorted(ROOT.glob("hooks/**/*.sh"))
+    scripts = sorted(ROOT.glob("image/*.sh"))
     assert scripts
     linted = subprocess.run(["shellcheck", *scripts], capture_output=True, text=True)
     assert (linted.returncode, linted.stdout) == (0, "")

@@ -104,7 +104,7 @@ def test_a_root_that_another_template_manages(tmp_path):
     assert [path.read_text() for path in root.iterdir()] == ["_src_path: gh:someone/python\n"]
 
 
-@pytest.mark.parametrize("name", ["hooks", "checks", "local", "a3.local", "a,b"])
+@pytest.mark.parametrize("name", ["hooks", "checks", "image", "local", "a3.local", "a,b"])
 def test_a_container_name_that_is_taken_or_would_break_a_mount(tmp_path, name):
     with pytest.raises(UserMessageError, match=r"such as \.devcontainer/a3"):
         render(tmp_path / ".devcontainer" / name)

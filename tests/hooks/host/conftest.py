@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from hooks import cli
+from hooks import main
 from hooks.files import read_json
 
 DOCKER = """#!/bin/sh
@@ -136,7 +136,7 @@ class Server:
         """Run `box` on what `generated` and `tracked` now say; return its status and output."""
         self.write(self.folder / "box.json", json.dumps(self.generated))
         self.write(self.folder / "devcontainer.json", json.dumps(self.tracked))
-        status = cli.main(self.folder, list(argv))
+        status = main(self.folder, list(argv))
         return status, "".join(self.capfd.readouterr())
 
     def problems(self, *argv):
