@@ -65,13 +65,14 @@ def doctor_command(box: Box, args: argparse.Namespace) -> int:
     with contextlib.redirect_stdout(io.StringIO()) as printed:
         status = show(results) if results else 0
         if log:
-            print(("" if args.log else f"\nThe last setup, in {log}:\n") + _examine_log(box, log))
+            title = "" if args.log else f"\nThe last setup, in {log}:\n"
+            print(title + _examine_log(box, log, args.report))
     text = _bug_report(box, printed.getvalue()) if args.report else printed.getvalue()
     print(scrub(text), end="")
     return 0 if args.report else status
 
 
-def _examine_log(box: Box, log: str) -> str:
+def _examine_log(box: Box, log: str, reporting: bool) -> str:
     try:
         with open(sys.stdin.fileno() if log == "-" else log, "rb", closefd=log != "-") as stream:
             exceptions, causes = diagnose(box, read_blocks(stream))
@@ -80,7 +81,8 @@ def _examine_log(box: Box, log: str) -> str:
         raise BadInput(
             f"Cannot read {log}: {reason}. Give a log, or - for standard input."
         ) from None
-    unknown = "No known cause matches. `box doctor --report` writes a bug report."
+    unknown = "No known cause matches."
+    unknown += "" if reporting else " `box doctor --report` writes a bug report."
     return "\n\n".join(filter(None, ["\n".join(exceptions), *(causes or [unknown])]))
 
 

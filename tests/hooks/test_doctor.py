@@ -154,6 +154,7 @@ def test_a_report_has_the_facts_and_no_secret(box):
     assert "````\nInnermost exception: OSError: ``` *** refused for *** by me:***@proxy" in report
     for part in ("| SDK | CANN 9.1.0 |", "MUSA_VISIBLE_DEVICES=0,1", "https_proxy is set"):
         assert part in report
+    assert "No known cause matches.\n" in report  # and no advice to write a report
     assert "private-value" not in report
     assert "w0rd" not in report
 
