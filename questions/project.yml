@@ -1,3 +1,4 @@
+# As in hardware.yml, each default repeats the recorded answer, so that an invalid one is refused.
 # The validators of questions that are always asked load shapes.jinja only when there is text to check.
 
 model:
@@ -11,13 +12,13 @@ checkouts:
   type: yaml
   multiline: false
   help: Frameworks to clone and install editable, as [URL, URL@REF]
-  default: []
+  default: "{{ checkouts | to_json if _copier_conf.defaults and checkouts is defined else [] }}"
   validator: "{% if checkouts != [] %}{% from 'resolve/shapes.jinja' import each %}{{ each(checkouts, 'checkout') }}{% endif %}"
 
 model_requirements_file:
   type: str
   help: The model's own requirements file, such as qwen/requirements.txt (optional)
-  default: ""
+  default: "{{ model_requirements_file if _copier_conf.defaults and model_requirements_file is defined else '' }}"
   validator: "{% if model_requirements_file %}{% from 'resolve/shapes.jinja' import one %}{{ one(model_requirements_file, 'file') }}{% endif %}"
 
 # Copier does not record a skipped question. `or NAME is defined` keeps an answer given by --data.
@@ -31,7 +32,7 @@ requirements_file:
   type: str
   help: The repository's requirements file (empty for none)
   when: "{{ more or requirements_file is defined }}"
-  default: "{{ release.requirements_file if more else UNSET }}"
+  default: "{{ requirements_file if _copier_conf.defaults and requirements_file is defined else release.requirements_file if more else UNSET }}"
   validator: "{% from 'resolve/shapes.jinja' import one %}{{ one(requirements_file, 'file') }}"
 
 packages:
@@ -39,7 +40,7 @@ packages:
   multiline: false
   help: Python packages to install last, as [ipykernel, "peft>=0.17"]
   when: "{{ more or packages is defined }}"
-  default: "{{ [] if more else UNSET }}"
+  default: "{{ packages | to_json if _copier_conf.defaults and packages is defined else [] if more else UNSET }}"
   validator: "{% from 'resolve/shapes.jinja' import each %}{{ each(packages, 'requirement') }}"
 
 system_packages:
@@ -47,7 +48,7 @@ system_packages:
   multiline: false
   help: Packages for apt or dnf, as [tmux, gdb]
   when: "{{ more or system_packages is defined }}"
-  default: "{{ [] if more else UNSET }}"
+  default: "{{ system_packages | to_json if _copier_conf.defaults and system_packages is defined else [] if more else UNSET }}"
   validator: "{% from 'resolve/shapes.jinja' import each %}{{ each(system_packages, 'system_package') }}"
 
 weights:
@@ -55,7 +56,7 @@ weights:
   multiline: false
   help: Weights to download or link, as [ORG/MODEL, ORG/MODEL=/its/folder]
   when: "{{ more or weights is defined }}"
-  default: "{{ [] if more else UNSET }}"
+  default: "{{ weights | to_json if _copier_conf.defaults and weights is defined else [] if more else UNSET }}"
   validator: "{% from 'resolve/shapes.jinja' import each %}{{ each(weights, 'weights') }}"
 
 options:
@@ -63,5 +64,5 @@ options:
   multiline: false
   help: "Preset options to change, as {NAME: VALUE}\n   {{ release.options | join(', ') | wordwrap(74, wrapstring='\\n   ') }}"
   when: "{{ (more and release.options | length > 0) or options is defined }}"
-  default: "{{ {} if more else UNSET }}"
+  default: "{{ options | to_json if _copier_conf.defaults and options is defined else {} if more else UNSET }}"
   validator: "{% from 'resolve/shapes.jinja' import pairs %}{{ pairs(options, 'name', 'option') }}"

@@ -31,14 +31,14 @@ pins:
   multiline: false
   help: 'Versions to override, as {triton-ascend: "3.2.2", torchaudio: none}'
   when: "{{ more or pins is defined }}"
-  default: "{{ {} if more else UNSET }}"
+  default: "{{ pins | to_json if _copier_conf.defaults and pins is defined else {} if more else UNSET }}"
   validator: "{% from 'resolve/shapes.jinja' import pairs %}{{ pairs(pins, 'package', 'version') }}"
 
 base_image:
   type: str
   help: Another base image, such as your team's (empty for the catalog's)
   when: "{{ more or base_image is defined }}"
-  default: "{{ '' if more else UNSET }}"
+  default: "{{ base_image if _copier_conf.defaults and base_image is defined else '' if more else UNSET }}"
   validator: "{% from 'resolve/shapes.jinja' import one %}{{ one(base_image, 'image') }}"
 
 stack:
@@ -49,4 +49,4 @@ stack:
     auto - install it unless the image has it: auto
     install - the Dockerfile installs it: install
     image - the image has it: image
-  default: "{{ 'auto' if more else UNSET }}"
+  default: "{{ stack if _copier_conf.defaults and stack is defined else 'auto' if more else UNSET }}"

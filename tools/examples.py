@@ -6,25 +6,16 @@ single key `destinations`, which maps folders such as `.devcontainer/a3` to thei
 """
 
 import argparse
-import shutil
 import tempfile
 from pathlib import Path
 
 import copier
 import yaml
 
+from accelbox import source
+
 ROOT = Path(__file__).resolve().parents[1]
 EXAMPLES = ROOT / "examples"
-TEMPLATE_PARTS = (
-    "catalog",
-    "hooks",
-    "image",
-    "presets",
-    "questions",
-    "resolve",
-    "schemas",
-    "template",
-)
 SHOWN = ("devcontainer.json", "Dockerfile", "box.json")
 
 
@@ -65,10 +56,7 @@ def main() -> None:
         parser.error(f"no answers.yml for {', '.join(sorted(unknown))} in {EXAMPLES}")
     with tempfile.TemporaryDirectory() as scratch:
         # Outside Git, Copier renders the files as they are rather than the newest release.
-        template = Path(scratch)
-        shutil.copy(ROOT / "copier.yml", template)
-        for part in TEMPLATE_PARTS:
-            shutil.copytree(ROOT / part, template / part)
+        template = source.copy_installed(Path(scratch, "template"))
         for name in chosen:
             regenerate(name, template)
             print(f"examples/{name}")

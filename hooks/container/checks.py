@@ -66,7 +66,7 @@ def load(box: Box, also: Sequence[str] = ()) -> list[Check]:
     return list(ordered.values())
 
 
-def run(
+def run_project_checks(
     box: Box, checks: list[Check], cards: Future[Result], timeout: float, env: Mapping[str, str]
 ) -> list[Result]:
     """Start each check as soon as what it needs is known."""

@@ -21,7 +21,7 @@ from .checks import Task
 from .environment import extended
 from .session import Home
 
-TIMEOUT = "120"
+DEFAULT_TIMEOUT = "120"
 SMI_TIMEOUT = 30
 NO_CARDS = "no card was asked for"
 COLLECTIVE = "collective"
@@ -45,7 +45,7 @@ def smoke_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--timeout",
         metavar="SECONDS",
-        help=f"for each process (default: ACCELBOX_SMOKE_TIMEOUT, or {TIMEOUT})",
+        help=f"for each process (default: ACCELBOX_SMOKE_TIMEOUT, or {DEFAULT_TIMEOUT})",
     )
     _collective_arguments(parser)
 
@@ -60,7 +60,7 @@ def smoke_command(box: Box, args: argparse.Namespace) -> int:
 
 def run(box: Box, also: Sequence[str] = (), timeout: str | None = None) -> list[Result]:
     seconds, project = _seconds(timeout), checks.load(box, also)
-    has_cards = asked_for(box) != [] or box["device"]["type"] == "cpu"
+    has_cards = _devices_asked_for(box) != [] or box["device"]["type"] == "cpu"
     env = {} if has_cards else {"TORCH_DEVICE_BACKEND_AUTOLOAD": "0"}
     sources, unimportable = checks.checkout_imports(box, locate=not has_cards)
 
@@ -77,13 +77,13 @@ def run(box: Box, also: Sequence[str] = (), timeout: str | None = None) -> list[
         return Result(checks.CARDS, "pass" if working else "skip", "")
 
     stack = background(frameworks)
-    own = background(checks.run, box, project, background(cards_work), seconds, env)
+    own = background(checks.run_project_checks, box, project, background(cards_work), seconds, env)
     results = _scripts(box) + _smi(box, has_cards, min(seconds, SMI_TIMEOUT)) + _guard(box)
     return results + stack.result() + unimportable + own.result()
 
 
 def _seconds(given: str | None) -> float:
-    text = given or os.environ.get("ACCELBOX_SMOKE_TIMEOUT") or TIMEOUT
+    text = given or os.environ.get("ACCELBOX_SMOKE_TIMEOUT") or DEFAULT_TIMEOUT
     if not re.fullmatch(r"\d{1,6}(\.\d+)?", text) or not float(text):
         raise BadInput(f"The time limit {text} is not valid. Give seconds, such as 300.")
     return float(text)
@@ -183,7 +183,7 @@ def _advice(box: Box, detail: str) -> str:
     )
 
 
-def asked_for(box: Box) -> list[int] | None:
+def _devices_asked_for(box: Box) -> list[int] | None:
     """The host's numbers of the devices that were asked for. None stands for all."""
     given = os.environ.get("ACCELBOX_DEVICES", "").strip().lower()
     text, dies = (given, 1) if given else (box["cards"], box["host"]["dies"])
@@ -216,7 +216,7 @@ def closed_nodes(box: Box) -> str:
 
 def judge_count(box: Box, name: str, count: int, causes: str) -> Result:
     """The cards seen, against those asked for. `causes` explains the framework's messages."""
-    asked = asked_for(box)
+    asked = _devices_asked_for(box)
     expected = len(card_nodes(box) if asked is None else asked)
     variable = box["device"].get("variable") or ""
     value = os.environ.get(variable)

@@ -20,7 +20,7 @@ def run(tmp_path, declared, files=None, cards="pass", also=(), **changes):
     write(box.repository, files or {})
     verdict = Future()
     verdict.set_result(Result("cards", cards, ""))
-    results = checks.run(box, checks.load(box, also), verdict, 60, {})
+    results = checks.run_project_checks(box, checks.load(box, also), verdict, 60, {})
     return {name: f"{status}: {detail}" for name, status, detail in results}
 
 

@@ -10,20 +10,10 @@ from pathlib import Path
 
 import copier
 
+from accelbox.source import PARTS
 from hooks.files import read_json
 
 ROOT = Path(__file__).parents[2]
-PARTS = [
-    "copier.yml",
-    "catalog",
-    "hooks",
-    "image",
-    "presets",
-    "questions",
-    "resolve",
-    "schemas",
-    "template",
-]
 
 
 def git(folder, *args):

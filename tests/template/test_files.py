@@ -5,7 +5,14 @@ import subprocess
 import pytest
 import yaml
 
-from tests.support.render import ROOT, box_json, devcontainer_json, render, snapshot
+from tests.support.render import (
+    ROOT,
+    box_json,
+    devcontainer_json,
+    render,
+    shared_snapshot,
+    snapshot,
+)
 
 pytestmark = pytest.mark.usefixtures("compile_once")
 
@@ -23,6 +30,11 @@ def test_shipped_hooks_equal_their_source(tmp_path):
     assert shipped.pop("custom.schema.json") == (ROOT / "schemas/custom.schema.json").read_bytes()
     assert shipped.pop("errors.json")
     assert shipped == contents(template / "hooks")
+
+
+def test_no_file_of_the_template_has_crlf_endings():
+    """Git converts none (.gitattributes), and a script with them does not run."""
+    assert [name for name, data in contents(shared_snapshot()).items() if b"\r" in data] == []
 
 
 def test_shipped_scripts_pass_shellcheck():

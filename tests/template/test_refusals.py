@@ -1,9 +1,11 @@
 """Bad input is refused before a file is written, and the message says what would do."""
 
+import copier
 import pytest
+import yaml
 from copier.errors import UserMessageError
 
-from tests.support.render import render
+from tests.support.render import box_json, render, shared_snapshot
 
 pytestmark = pytest.mark.usefixtures("compile_once")
 REFUSALS = (ValueError, UserMessageError)
@@ -93,6 +95,31 @@ def test_a_password_is_neither_recorded_nor_repeated(questionnaire, answers):
     with pytest.raises(ValueError, match="no password") as refusal:
         questionnaire.ask(answers)
     assert "hunter2" not in str(refusal.value)
+
+
+def test_an_invalid_recorded_answer_is_refused_by_name_and_never_reset(tmp_path, questionnaire):
+    names = [
+        name
+        for name, question in questionnaire.questions.items()
+        if "validator" in question or "more " in str(question.get("when"))
+    ]
+    assert len(names) > 20
+    for name in names:
+        recorded = {"accelbox_format": 1, "_src_path": str(shared_snapshot()), name: "a\nb"}
+        (tmp_path / ".copier-answers.yml").write_text(yaml.safe_dump(recorded))
+        with pytest.raises(
+            ValueError, match=f"(Validation error for question|choice for) '{name}'"
+        ):
+            copier.run_recopy(tmp_path, defaults=True, overwrite=True, quiet=True)
+
+
+@pytest.mark.parametrize(("more", "user"), [(False, "root"), (True, "host")])
+def test_a_personal_default_counts_only_where_it_is_recorded(tmp_path, monkeypatch, more, user):
+    (tmp_path / "settings.yml").write_text("defaults: {user: host}\n")
+    monkeypatch.setenv("COPIER_SETTINGS_PATH", str(tmp_path / "settings.yml"))
+    assert box_json(render(tmp_path / "repo", more=more))["user"] == user
+    recorded = yaml.safe_load((tmp_path / "repo/.copier-answers.yml").read_text())
+    assert recorded.get("user", "root") == user
 
 
 def test_a_root_that_another_template_manages(tmp_path):
