@@ -1,4 +1,4 @@
-# As in hardware.yml, each default repeats the recorded answer, so that an invalid one is refused.
+# As in hardware.yml, a default repeats the recorded answer, so that an invalid one is refused.
 # The validators of questions that are always asked load shapes.jinja only when there is text to check.
 
 model:
@@ -22,17 +22,22 @@ model_requirements_file:
   validator: "{% if model_requirements_file %}{% from 'resolve/shapes.jinja' import one %}{{ one(model_requirements_file, 'file') }}{% endif %}"
 
 # Copier does not record a skipped question. `or NAME is defined` keeps an answer given by --data.
-# A skipped question costs least when its default is UNSET; resolve/box.jinja gives it its value.
 more:
   type: bool
   help: More options (cards, data folder, mirrors, versions, weights)?
   default: false
 
+# The defaults of the questions behind `more`. A skipped one has none, since Copier then spends least on it.
+proposed:
+  type: json
+  when: false
+  default: "{% if more or accelbox_format is defined %}{% include 'resolve/proposed.jinja' %}{% else %}{}{% endif %}"
+
 requirements_file:
   type: str
   help: The repository's requirements file (empty for none)
   when: "{{ more or requirements_file is defined }}"
-  default: "{{ requirements_file if _copier_conf.defaults and requirements_file is defined else release.requirements_file if more else UNSET }}"
+  default: "{{ proposed.get('requirements_file', UNSET) }}"
   validator: "{% from 'resolve/shapes.jinja' import one %}{{ one(requirements_file, 'file') }}"
 
 packages:
@@ -40,7 +45,7 @@ packages:
   multiline: false
   help: Python packages to install last, as [ipykernel, "peft>=0.17"]
   when: "{{ more or packages is defined }}"
-  default: "{{ packages | to_json if _copier_conf.defaults and packages is defined else [] if more else UNSET }}"
+  default: "{{ proposed.get('packages', UNSET) }}"
   validator: "{% from 'resolve/shapes.jinja' import each %}{{ each(packages, 'requirement') }}"
 
 system_packages:
@@ -48,7 +53,7 @@ system_packages:
   multiline: false
   help: Packages for apt or dnf, as [tmux, gdb]
   when: "{{ more or system_packages is defined }}"
-  default: "{{ system_packages | to_json if _copier_conf.defaults and system_packages is defined else [] if more else UNSET }}"
+  default: "{{ proposed.get('system_packages', UNSET) }}"
   validator: "{% from 'resolve/shapes.jinja' import each %}{{ each(system_packages, 'system_package') }}"
 
 weights:
@@ -56,7 +61,7 @@ weights:
   multiline: false
   help: Weights to download or link, as [ORG/MODEL, ORG/MODEL=/its/folder]
   when: "{{ more or weights is defined }}"
-  default: "{{ weights | to_json if _copier_conf.defaults and weights is defined else [] if more else UNSET }}"
+  default: "{{ proposed.get('weights', UNSET) }}"
   validator: "{% from 'resolve/shapes.jinja' import each %}{{ each(weights, 'weights') }}"
 
 options:
@@ -64,5 +69,5 @@ options:
   multiline: false
   help: "Preset options to change, as {NAME: VALUE}\n   {{ release.options | join(', ') | wordwrap(74, wrapstring='\\n   ') }}"
   when: "{{ (more and release.options | length > 0) or options is defined }}"
-  default: "{{ options | to_json if _copier_conf.defaults and options is defined else {} if more else UNSET }}"
+  default: "{{ proposed.get('options', UNSET) }}"
   validator: "{% from 'resolve/shapes.jinja' import pairs %}{{ pairs(options, 'name', 'option') }}"

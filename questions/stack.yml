@@ -3,42 +3,42 @@ os:
   help: Which operating system in the image?
   when: "{{ more or os is defined }}"
   choices: "{{ (['auto'] + release.images | map(attribute='os') | unique | list) | to_json }}"
-  default: "{{ os if _copier_conf.defaults and os is defined else 'auto' if more else UNSET }}"
+  default: "{{ proposed.get('os', UNSET) }}"
 
 python_version:
   type: str
   help: Which Python?
   when: "{{ more or python_version is defined }}"
   choices: "{% from 'resolve/choices.jinja' import python_choices %}{{ python_choices(release, os | default('auto')) }}"
-  default: "{{ python_version if _copier_conf.defaults and python_version is defined else 'auto' if more else UNSET }}"
+  default: "{{ proposed.get('python_version', UNSET) }}"
 
 framework:
   type: str
   help: Which framework?
   when: "{{ more or framework is defined }}"
   choices: "{{ (['torch', 'mindspore', 'both'] if 'mindspore' in release.versions and release.device.mindspore else ['torch']) | to_json }}"
-  default: "{{ framework if _copier_conf.defaults and framework is defined else release.prefer.framework if more else UNSET }}"
+  default: "{{ proposed.get('framework', UNSET) }}"
 
 torch_version:
   type: str
   help: Which torch? Its plugin and companions follow it
   when: "{{ (more and framework != 'mindspore') or torch_version is defined }}"
   choices: "{% from 'resolve/choices.jinja' import torch_choices %}{{ torch_choices(release, os | default('auto'), python_version | default('auto')) }}"
-  default: "{{ torch_version if _copier_conf.defaults and torch_version is defined else 'auto' if more else UNSET }}"
+  default: "{{ proposed.get('torch_version', UNSET) }}"
 
 pins:
   type: yaml
   multiline: false
   help: 'Versions to override, as {triton-ascend: "3.2.2", torchaudio: none}'
   when: "{{ more or pins is defined }}"
-  default: "{{ pins | to_json if _copier_conf.defaults and pins is defined else {} if more else UNSET }}"
+  default: "{{ proposed.get('pins', UNSET) }}"
   validator: "{% from 'resolve/shapes.jinja' import pairs %}{{ pairs(pins, 'package', 'version') }}"
 
 base_image:
   type: str
   help: Another base image, such as your team's (empty for the catalog's)
   when: "{{ more or base_image is defined }}"
-  default: "{{ base_image if _copier_conf.defaults and base_image is defined else '' if more else UNSET }}"
+  default: "{{ proposed.get('base_image', UNSET) }}"
   validator: "{% from 'resolve/shapes.jinja' import one %}{{ one(base_image, 'image') }}"
 
 stack:
@@ -49,4 +49,4 @@ stack:
     auto - install it unless the image has it: auto
     install - the Dockerfile installs it: install
     image - the image has it: image
-  default: "{{ stack if _copier_conf.defaults and stack is defined else 'auto' if more else UNSET }}"
+  default: "{{ proposed.get('stack', UNSET) }}"

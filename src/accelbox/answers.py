@@ -124,7 +124,7 @@ def normalise(name: str, value: Any) -> Any:
             raise BadInput(f"{name} is over the limit of {MAX_BYTES // 1024} KiB.")
         if isinstance(value, str) and value.lstrip().startswith(("[", "{")):
             value = parse_yaml(value, name)
-        is_list = "[]" in str(question["default"])  # which may be Jinja, with [] or {} in it
+        is_list = "each(" in question["validator"]  # the macro that checks lists
         return _as_list(name, value) if is_list else _as_mapping(name, value)
     if name == "cards":
         listed = ",".join(_as_list(name, value)).lower().strip("[] ")
