@@ -46,5 +46,5 @@ def run(scratch: Path, rounds: int) -> Iterator[Row]:
     quiet_floor, quiet, larger, floor, usual, preset = map(list, zip(*turns, strict=True))
     yield costs("`copier copy --quiet`, against an empty template", quiet_floor, quiet, 2)
     yield costs("The same with Copier's messages", floor, usual, 2)
-    yield costs("The same with the slowest preset", floor, preset, None)
+    yield costs("The same with `preset=msmodelslim`", floor, preset, None)
     yield costs("`copier copy --quiet` with ten times the catalog", quiet, larger, 10)
