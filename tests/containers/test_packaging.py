@@ -1,6 +1,7 @@
 """The command as people install it: in a clean environment, from a wheel or from Git."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -30,6 +31,11 @@ def project(tmp_path):
 def run(tmp_path):
     env = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
     env["COPIER_CACHE_DIR"] = str(tmp_path / "cache")
+    # uv halves these tests' time, but ignores a mirror in pip's configuration.
+    settings = subprocess.check_output([sys.executable, "-m", "pip", "config", "list"], text=True)
+    for index in re.findall(r"\.index-url='(.+)'", settings):
+        env["UV_DEFAULT_INDEX"] = index
+    env["UV_SYSTEM_CERTS"] = "1"
 
     def run(*command, status=0):
         done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
@@ -42,7 +48,7 @@ def run(tmp_path):
 def install(run, tmp_path, requirement):
     run(sys.executable, "-m", "venv", "--without-pip", "venv")
     programs = tmp_path / "venv/bin"
-    run(sys.executable, "-m", "pip", "--python", programs / "python", "install", "-q", requirement)
+    run(sys.executable, "-m", "uv", "pip", "install", "--python", programs / "python", requirement)
     return programs
 
 
@@ -69,7 +75,7 @@ def assert_moved(run, accelbox, repo, project):
 
 
 def test_from_a_wheel(run, project, tmp_path):
-    run(sys.executable, "-m", "build", "--outdir", "dist", project)  # by way of the sdist
+    run(sys.executable, "-m", "build", "--installer=uv", "--outdir=dist", project)  # via the sdist
     accelbox = install(run, tmp_path, *(tmp_path / "dist").glob("*.whl")) / "accelbox"
     away = project.rename(tmp_path / "away")
     start(run, accelbox, repo := tmp_path / "repo")

@@ -1,7 +1,12 @@
 """Packages live in two places, the image and the store, and must behave as if in one."""
 
+import os
+import sys
+from types import SimpleNamespace
+
 import pytest
 
+from hooks.container import store
 from tests.support import gitrepos, wheels
 
 
@@ -119,3 +124,20 @@ def test_steps_borrow_a_newer_pip_than_an_old_images(container):
     container.publish("pip", "23.0", files=files)
     container.customise({"packages": ["anything"]})
     assert "the newer one ran" in container.setup(status=1)
+
+
+@pytest.mark.parametrize(
+    "change", [(sys, "version", "3.99.0 (main)"), (os, "getuid", lambda: 54321)], ids=lambda c: c[1]
+)
+def test_another_python_or_user_gets_its_own_store_on_one_image(tmp_path, monkeypatch, change):
+    def store_of(container):
+        state = tmp_path / container
+        state.mkdir()
+        (state / "image-id").write_text("the same")
+        store.attach(SimpleNamespace(state=state, kept=tmp_path, image_site=state), set(), False)
+        return (state / "packages").resolve()
+
+    first = store_of("first")
+    assert store_of("rebuilt") == first
+    monkeypatch.setattr(*change)
+    assert store_of("changed") != first
