@@ -5,7 +5,7 @@ import pytest
 import yaml
 from copier.errors import UserMessageError
 
-from tests.support.render import box_json, render, shared_snapshot
+from tests.support.render import box_json, render, shared_snapshot, snapshot
 
 pytestmark = pytest.mark.usefixtures("compile_once")
 REFUSALS = (ValueError, UserMessageError)
@@ -120,6 +120,14 @@ def test_a_personal_default_counts_only_where_it_is_recorded(tmp_path, monkeypat
     assert box_json(render(tmp_path / "repo", more=more))["user"] == user
     recorded = yaml.safe_load((tmp_path / "repo/.copier-answers.yml").read_text())
     assert recorded.get("user", "root") == user
+
+
+def test_a_plugin_that_does_not_fit_torch_is_refused_in_the_catalog_too(tmp_path):
+    template = snapshot(tmp_path / "template")
+    path = template / "catalog/ascend.yml"
+    path.write_text(path.read_text("utf-8").replace("2.10.0.post4", "2.9.0"), "utf-8")
+    with pytest.raises(UserMessageError, match=r"needs torch-npu 2\.10\.0\[\.postN\], not 2\.9\.0"):
+        render(tmp_path / "repo", template)
 
 
 def test_a_root_that_another_template_manages(tmp_path):
