@@ -15,6 +15,7 @@ from typing import NamedTuple
 from .model.box import Box
 from .model.paths import in_container
 from .support.errors import BadInput, Failure, system_failure
+from .support.language import speak, tr
 from .support.secrets import redact
 
 
@@ -56,6 +57,7 @@ def main(folder: Path, argv: list[str]) -> int:
         os.umask(0o022)  # openEuler's Docker sets 027, which would hide our files from their user
     try:
         box = Box(folder)
+        speak(box.translations())
         _require_place(COMMANDS[args.subcommand].where, box, argv)
         return int(args.main(box, args))
     except Failure as error:
@@ -65,7 +67,7 @@ def main(folder: Path, argv: list[str]) -> int:
     except KeyboardInterrupt:
         # Not 130: the Dev Containers CLI takes that for success.
         print(file=sys.stderr)
-        failure = Failure("interrupted. Run it again to go on.")
+        failure = Failure(tr("interrupted. Run it again to go on."))
     print(redact(f"box {args.subcommand}: {failure}"), file=sys.stderr)
     return failure.status
 
@@ -87,11 +89,19 @@ def _require_place(where: Where, box: Box, argv: list[str]) -> None:
     typed, on_host = " ".join(map(shlex.quote, argv)), box.paths.host_command
     if where is Where.HOST and in_container():
         raise BadInput(
-            "This is the container, and that command is for the host. "
-            f"In a terminal of the host, in the repository, run: {on_host} {typed}"
+            tr(
+                "This is the container, and that command is for the host. "
+                "In a terminal of the host, in the repository, run: {on_host} {typed}",
+                on_host=on_host,
+                typed=typed,
+            )
         )
     if where is Where.CONTAINER and not in_container():
         raise BadInput(
-            "This is the host, and that command is for the container. Reopen in Container, "
-            f"or open a shell there with `{on_host} run`. Then run: box {typed}"
+            tr(
+                "This is the host, and that command is for the container. Reopen in Container, "
+                "or open a shell there with `{on_host} run`. Then run: box {typed}",
+                on_host=on_host,
+                typed=typed,
+            )
         )

@@ -4,6 +4,8 @@ import os
 
 import pytest
 
+from hooks.support import language
+
 
 def pytest_addoption(parser):
     in_ci = os.environ.get("CI") == "true"
@@ -16,6 +18,11 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "xdist_group(name): tests that share one xdist worker")
     # Tests start many torch processes side by side; a thread pool in each only slows them.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+
+@pytest.fixture(autouse=True)
+def start_in_english():
+    language.speak({})
 
 
 @pytest.hookimpl(tryfirst=True)  # Before xdist reads the groups.

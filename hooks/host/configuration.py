@@ -71,7 +71,8 @@ class Configuration:
         files = [self.dockerfile] if self.dockerfile else []
         for folder in IN_THE_IMAGE:
             files += sorted((self.context / folder).rglob("*"))
-        files = [file for file in files if file.is_file() and file.suffix != ".pyc"]
+        ignored = ("*.pyc", "hooks/*.json")  # as in .dockerignore
+        files = [file for file in files if file.is_file() and not any(map(file.match, ignored))]
         return digest(values, [read_text(file, "replace") for file in files])
 
     def ignored_keys(self) -> Iterator[str]:

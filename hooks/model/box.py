@@ -37,6 +37,7 @@ class Box:
             raise BadInput(f"{folder / 'box.json'} is damaged. Restore it from Git.") from None
 
     def _parse(self, data: Mapping[str, Any]) -> None:
+        self.language: str = data.get("language", "en")
         self.preset: str = data.get("preset", "none")
         self.vendor: str = data.get("vendor", "")
         self.chip: str = data["chip"]
@@ -66,6 +67,9 @@ class Box:
     def __getitem__(self, key: str) -> Any:
         """A value of box.json as it is written."""
         return self.generated[key]
+
+    def translations(self) -> dict[str, str]:
+        return {} if self.language == "en" else read_json(self.folder / "hooks/translations.json")
 
     def custom(self) -> dict[str, Any]:
         """custom.json as it is written."""

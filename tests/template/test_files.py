@@ -33,6 +33,7 @@ def test_shipped_hooks_equal_their_source(tmp_path):
     assert all(
         json.loads(shipped.pop(f"{name}.json")) for name in ("errors", "porting", "releases")
     )
+    assert json.loads(shipped.pop("translations.json")) == {}
     assert shipped == contents(template / "hooks")
 
 
