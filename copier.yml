@@ -28,6 +28,8 @@ preset_files:
 ---
 !include template/questions/destination.yml
 ---
+!include template/questions/language.yml
+---
 !include template/questions/hardware.yml
 ---
 !include template/questions/project.yml

@@ -1,7 +1,8 @@
 # The bottom layer: what every container gets unless a vendor, chip, release or preset says otherwise.
 
-# The default of every question after the hardware's, in the order of asking.
+# The default of every question but the hardware's, in the order of asking.
 answers:
+  language: en
   model: none
   checkouts: []
   model_requirements_file: ""

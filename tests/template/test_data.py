@@ -38,7 +38,8 @@ def test_defaults_are_a_layer():
 def test_every_question_has_one_default_and_layers_change_only_those(questionnaire):
     asked = [name for name, q in questionnaire.questions.items() if q.get("when") is not False]
     hardware = questionnaire.macros("template/resolve/answers.jinja").hardware_questions
-    assert hardware + list(DEFAULTS["answers"]) == asked
+    assert [name for name in asked if name not in hardware] == list(DEFAULTS["answers"])
+    assert [name for name in asked if name in hardware] == hardware
     changes = [data.get("answers", {}) for data in (*VENDORS.values(), *PRESETS.values())]
     for changed in [*changes, *DEFAULTS["earlier_editions"].values()]:
         assert changed.keys() <= DEFAULTS["answers"].keys()
