@@ -36,6 +36,7 @@ COMMANDS = {
     "cards": Command(Where.HOST, "write your personal configuration"),
     "build": Command(Where.HOST, "build the image and check its packages"),
     "run": Command(Where.HOST, "open a shell or run a command, with no editor"),
+    "load": Command(Where.HOST, "take in a bundle, to work with no network"),
     "stop": Command(Where.HOST, "stop the container, which frees its cards"),
     "clean": Command(Where.HOST, "free caches, old images and stopped containers"),
     "setup": Command(Where.CONTAINER, "install, then run pip check and the smoke test"),

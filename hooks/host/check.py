@@ -9,6 +9,7 @@ from ..support.errors import Failure
 from ..support.process import background
 from ..support.results import Result
 from .built import remember
+from .bundle.loaded import check_bundle
 from .check_cards import CardCheck
 from .check_engine import check_engine
 from .check_folders import check_git, check_mounts, check_workspace
@@ -36,6 +37,7 @@ def examine(needs: Needs, choice: Choice, replacing: bool = False) -> list[Resul
         own = container_of(config, containers)
         running = [container for container in containers if container.running]
         results += check_engine(needs, config, engine)
+        results += check_bundle(needs.paths, config, engine)
         if own and own.image:
             remember(own.image)  # for `box clean`: the editor's builds are seen only here
         if own and not replacing:

@@ -98,6 +98,10 @@ def _proxy(needs: Needs, config: Configuration, engine: Engine) -> Iterator[Resu
     if on_loopback and value_of("network", config.flags) != "host":
         detail = "Your proxy is on this host's loopback, which a bridged container cannot reach."
         yield Result("proxy", "warn", f"{detail}\nUse the host's own address, or network=host.")
-    if proxies and not engine.pulls_by_proxy and not engine.has_image(needs.image):
+    if (
+        proxies
+        and not (config.image or engine.pulls_by_proxy)
+        and not engine.has_image(needs.image)
+    ):
         fix = "If that fails, give the daemon the proxy, or `docker load` the image."
         yield Result("pull", "warn", f"Docker pulls {needs.image} without your proxy.\n{fix}")

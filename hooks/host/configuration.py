@@ -25,7 +25,7 @@ IN_THE_IMAGE = ("image", "hooks")  # the folders that the Dockerfile copies
 FOR_THE_EDITOR = {"$schema", "customizations", "name", "shutdownAction"}
 UNDERSTOOD = {
     *("build", "build.args", "build.context", "build.dockerfile", "build.options"),
-    *("containerEnv", "mounts", "remoteUser", "runArgs", "updateRemoteUserUID"),
+    *("containerEnv", "image", "mounts", "remoteUser", "runArgs", "updateRemoteUserUID"),
     *("workspaceFolder", "workspaceMount"),
 }
 BOX_COMMAND = r"python3 .*/box (check --config=\w+|setup( --if-unfinished)?)"
@@ -49,6 +49,7 @@ class Configuration:
         self.remote_user: str = values.get("remoteUser", "root")
         self.working_folder: str = values.get("workspaceFolder", "/")
 
+        self.image: str | None = values.get("image")  # in place of a build
         build = values.get("build", {})
         self.dockerfile = self.path.parent / build["dockerfile"] if "dockerfile" in build else None
         self.context: Path = self.path.parent / build.get("context", ".")
@@ -64,6 +65,12 @@ class Configuration:
         """The host's folder that holds the checkouts."""
         binds = (mount for mount in self.mounts if mount.type == "bind")
         return next((Path(each.source) for each in binds if Path(each.target) == WORKSPACE), None)
+
+    def on_host(self, inside: Path) -> Path | None:
+        """Where the host has a path of the container, if that is mounted."""
+        binds = {Path(each.target): each.source for each in self.mounts if each.type == "bind"}
+        nearest = next(filter(binds.__contains__, [inside, *inside.parents]), None)
+        return nearest and binds[nearest] / inside.relative_to(nearest)
 
     def fingerprint(self) -> str:
         """Changes when the container would have to be made again."""

@@ -13,6 +13,7 @@ from ..model.devcontainer import read_devcontainer
 from ..model.mounts import Mount
 from ..model.paths import Paths
 from ..model.settings import Settings
+from .bundle.loaded import Loaded
 from .configuration import DEVICES, FILE_NAME
 from .flags import joined, value_of, values_of
 from .identity import account_arguments, user_name
@@ -43,7 +44,8 @@ def derive(needs: Needs, settings: Settings) -> dict[str, Any]:
     config["name"] = f"{config.get('name', 'accelbox')}, personal: cards {settings.cards.text}"
     check = json.dumps(config.get("initializeCommand", []))  # a text, a list or a mapping
     config["initializeCommand"] = json.loads(check.replace("--config=shared", "--config=personal"))
-    return config
+    loaded = Loaded.read(needs.paths)
+    return loaded.applied_to(config) if loaded else config
 
 
 def _flags(tracked: Sequence[str], route: FittedRoute, settings: Settings) -> list[str]:

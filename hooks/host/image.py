@@ -12,6 +12,7 @@ from ..support.errors import BadInput, Failure
 from ..support.parsers import canonical
 from ..support.results import Result, say
 from .built import Built, remember
+from .bundle.loaded import Loaded
 from .configuration import Configuration
 from .engine import Engine
 from .identity import account_arguments
@@ -37,6 +38,9 @@ class ExpectedPackages:
 
 def build_image(needs: Needs, config: Configuration, engine: Engine) -> str:
     """Returns the image's name."""
+    if config.image and config.personal and Loaded.read(needs.paths):
+        say(f"Using the loaded bundle's image. To build: {needs.paths.host_command} load --forget")
+        return config.image
     if config.dockerfile is None:
         raise BadInput(f'{config.path} has no "build.dockerfile". Use `devcontainer up` for it.')
     ignored = ", ".join(config.ignored_keys())

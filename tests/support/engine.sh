@@ -2,6 +2,7 @@
 # A private Docker engine on a fake host, with the stand-in images loaded. Needs root.
 #
 #   tests/support/engine.sh start DIR    then: export ACCELBOX_TEST_ENGINE=DIR
+#   tests/support/engine.sh isolate DIR  an engine with no image, and no network but its loopback
 #   tests/support/engine.sh stop DIR
 #
 # The engine has its own mount namespace, where /, /dev, /run, /etc, /opt and /usr can be changed
@@ -83,17 +84,17 @@ copy_images() {
   cp -al "$1/overlay2" "$2" 2>/dev/null || cp -a "$1/overlay2" "$2"
 }
 
-start() {
+prepare() {
   [[ $EUID == 0 ]] || die "run this as root: it mounts file systems and starts dockerd"
   running && die "an engine is already running in $dir"
   [[ ! -d $dir || -f $dir/engine.log || -z $(ls -A "$dir") ]] || die "$dir holds other files"
   mkdir -p "$dir" "$cache"
   remove_state
+}
 
-  exec 9>"$cache/lock"
-  flock 9
-  [[ -f $cache/images/digest ]] && copy_images "$cache/images" "$dir/data"
-  setsid unshare --mount --propagation private "$0" serve "$dir" \
+# Its arguments are for unshare.
+launch() {
+  setsid unshare --mount --propagation private "$@" "$0" serve "$dir" \
     </dev/null >"$dir/engine.log" 2>&1 9>&- &
   unset DOCKER_CONTEXT
   export DOCKER_HOST=unix://$dir/docker.sock
@@ -101,6 +102,20 @@ start() {
     kill -0 $! 2>/dev/null || die "dockerd did not start: $(tail -n 20 "$dir/engine.log")"
     sleep 0.2
   done
+}
+
+isolate() {
+  prepare
+  launch --net
+  nsenter --target "$(<"$dir/pid")" --net ip link set lo up
+}
+
+start() {
+  prepare
+  exec 9>"$cache/lock"
+  flock 9
+  [[ -f $cache/images/digest ]] && copy_images "$cache/images" "$dir/data"
+  launch
 
   local digest
   digest=$(cd "$support" && find stand_ins cards hardware.py wheels.py -type f ! -name '*.pyc' |
@@ -134,7 +149,7 @@ stop() {
   remove_state
 }
 
-[[ $# == 2 && $1 =~ ^(start|stop|serve)$ ]] || die "usage: engine.sh start|stop DIR"
+[[ $# == 2 && $1 =~ ^(start|isolate|stop|serve)$ ]] || die "usage: engine.sh start|isolate|stop DIR"
 dir=$(realpath -m "$2")
 [[ $dir =~ ^/(data|dev|etc|opt|run|usr)(/|$) ]] && die "the fake host hides $dir; choose another folder"
 "$1"

@@ -93,7 +93,7 @@ class Host:
 
     def _enter(self, command, cwd, env, input):
         # nsenter's own --wd would open the folder outside the namespace.
-        enter = [shutil.which("nsenter"), f"--target={self._pid}", "--mount"]
+        enter = [shutil.which("nsenter"), f"--target={self._pid}", "--mount", "--net"]
         done = subprocess.run(
             [*enter, "/usr/bin/env", f"--chdir={cwd}", *map(str, command)],
             env=env,

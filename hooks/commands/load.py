@@ -1,0 +1,60 @@
+"""`box load`: take in a bundle, so that `box run` and the editor need no network."""
+
+from __future__ import annotations
+
+import argparse
+from contextlib import suppress
+from pathlib import Path
+
+from ..host.bundle.loaded import Loaded
+from ..host.bundle.loading import load, missing_weights
+from ..host.configuration import Configuration
+from ..host.needs import Needs
+from ..host.personal import Personal
+from ..model.box import Box
+from ..support.errors import BadInput
+from ..support.results import say
+
+
+def arguments(parser: argparse.ArgumentParser) -> None:
+    given = parser.add_mutually_exclusive_group(required=True)
+    given.add_argument("file", metavar="FILE", nargs="?", type=Path, help="from `accelbox bundle`")
+    given.add_argument("--forget", action="store_true", help="build the image as usual again")
+
+
+def main(box: Box, args: argparse.Namespace) -> int:
+    needs = Needs.of(box)
+    personal, earlier = Personal(needs), None
+    with suppress(BadInput):  # either way, a damaged record is about to go
+        earlier = Loaded.read(box.paths)
+    if args.forget:
+        _forget(needs, personal)
+        loaded = None
+    else:
+        loaded = _load(needs, personal, args.file)
+    if earlier and earlier != loaded:
+        say(f"The image {earlier.image} stays in the engine until you remove it.")
+    return 0
+
+
+def _load(needs: Needs, personal: Personal, file: Path) -> Loaded:
+    loaded, had_configuration = load(needs, file), personal.exists()
+    loaded.write(needs.paths)
+    note = personal.refresh() if had_configuration else personal.choose(needs.cards)
+    if note:
+        say(note)
+    for lack in missing_weights(loaded.manifest, Configuration(needs.paths, personal=True)):
+        say(f"Warning: {lack}")
+    rebuild = " --rebuild" if had_configuration and note else ""
+    say('Loaded. In the editor, choose the "personal" configuration.')
+    say(f"Without one: {needs.paths.host_command} run{rebuild}")
+    return loaded
+
+
+def _forget(needs: Needs, personal: Personal) -> None:
+    if not Loaded.forget(needs.paths):
+        say("No bundle is loaded.")
+        return
+    say("The image is built from the Dockerfile again, which needs a network. Checkouts stay.")
+    if personal.exists():
+        say(personal.refresh())
