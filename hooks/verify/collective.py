@@ -49,13 +49,15 @@ class Torchrun:
             )
 
 
-def all_reduce(device: Device, cards: int, torchrun: Torchrun, prober: Prober) -> Result:
+def all_reduce(
+    device: Device, cards: int, torchrun: Torchrun, prober: Prober, have_met: bool = False
+) -> Result:
     processes = torchrun.nproc_per_node or (2 if device.type == "cpu" else cards)
     if processes * torchrun.machines == 1:
         return Result(NAME, "skip", "needs two cards, or two machines")
     torchrun = replace(torchrun, nproc_per_node=processes)
     if torchrun.machines == 1 and torchrun.master_port is None:
-        torchrun = replace(torchrun, master_port=_free_port())  # a colleague may hold the usual one
+        torchrun = replace(torchrun, master_port=free_port())  # a colleague may hold the usual one
 
     arguments = {"device": asdict(device), "deadline": time.time() + prober.timeout}
     launcher = ["-m", "torch.distributed.run", *torchrun.flags]
@@ -67,7 +69,7 @@ def all_reduce(device: Device, cards: int, torchrun: Torchrun, prober: Prober) -
 
     wrong = [rank.value for rank in ranks if rank.status == "fail"]
     lines = wrong or [str(Breakdown.of(finished, prober.timeout, prober.doctor, report.stage))]
-    if torchrun.machines > 1 and not wrong:
+    if torchrun.machines > 1 and not (wrong or have_met):
         lines.append(
             f"Next: start this command on all {torchrun.machines} machines within "
             f"{prober.timeout:g} s, each with its own --node-rank, and see that they can reach "
@@ -78,7 +80,7 @@ def all_reduce(device: Device, cards: int, torchrun: Torchrun, prober: Prober) -
     return Result(NAME, "fail", "\n".join(lines))
 
 
-def _free_port() -> int:
+def free_port() -> int:
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))
         return int(free.getsockname()[1])

@@ -18,7 +18,7 @@ from .sources import Sources
 from .subject import Subject
 from .tree import Tree
 
-__all__ = ["DEFAULT_TIMEOUT", "Subject", "run"]
+__all__ = ["DEFAULT_TIMEOUT", "Subject", "run", "time_limit"]
 
 DEFAULT_TIMEOUT = "120"
 
@@ -31,7 +31,7 @@ def run(
 ) -> list[Result]:
     """`also` names on-request checks, and `torchrun` adds the all-reduce."""
     env = {} if subject.can_compute else {"TORCH_DEVICE_BACKEND_AUTOLOAD": "0"}
-    prober = Prober(subject.doctor, _seconds(timeout), env)
+    prober = Prober(subject.doctor, time_limit(timeout), env)
     project_checks = checks.request(subject.checks, also)
     sources = Sources.find(subject, prober)
 
@@ -53,7 +53,7 @@ def run(
     return results
 
 
-def _seconds(given: str | None) -> float:
+def time_limit(given: str | None) -> float:
     text = given or os.environ.get("ACCELBOX_SMOKE_TIMEOUT") or DEFAULT_TIMEOUT
     if not re.fullmatch(r"\d{1,6}(\.\d+)?", text) or not float(text):
         raise BadInput(f"The time limit {text} is not valid. Give seconds, such as 300.")
