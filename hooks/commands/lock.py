@@ -11,6 +11,7 @@ from ..install.runner import Runner
 from ..model.box import Box
 from ..model.lock import Lock, LockedCheckout
 from ..support.errors import Failure
+from ..support.language import tr
 from ..support.owned import Owned
 from ..support.results import say
 from ..support.secrets import without_login
@@ -25,7 +26,12 @@ def main(box: Box, args: argparse.Namespace) -> int:
     runner = container.enter(box, Lock())
     pending = runner.unlockable()
     if pending:
-        raise Failure(f"{pending}, so a lock would record the wrong thing. Run `box setup` first.")
+        raise Failure(
+            tr(
+                "{pending}, so a lock would record the wrong thing. Run `box setup` first.",
+                pending=pending,
+            )
+        )
     site = runner.site
     added = [copy for copy in site.copies if copy.site == site.folder and not site.image.has(copy)]
     pins = {copy.name: locking.pin_of(copy) for copy in sorted(added)}
@@ -36,8 +42,14 @@ def main(box: Box, args: argparse.Namespace) -> int:
         asked=locking.addresses_in(runner.progress.asked),
     )
     Owned(box.paths.folder).write(box.paths.lock, lock.text)
-    counts = f"{len(lock.checkouts)} checkouts and {len(lock.packages)} packages"
-    say(f"Locked {counts}. Commit {box.paths.lock}.")
+    say(
+        tr(
+            "Locked {checkouts} checkouts and {packages} packages. Commit {lock}.",
+            checkouts=len(lock.checkouts),
+            packages=len(lock.packages),
+            lock=box.paths.lock,
+        )
+    )
     return 0
 
 
@@ -51,7 +63,17 @@ def _checkouts(runner: Runner) -> list[Checkout]:
 def _locked(checkout: Checkout) -> LockedCheckout:
     folder, remote = checkout.folder, checkout.remote
     if git(folder, "rev-list", "-1", "HEAD", "--not", "--remotes", "--tags"):
-        say(f"Warning: {folder.name} is at a local commit. Push it for your teammates.")
+        say(
+            tr(
+                "Warning: {name} is at a local commit. Push it for your teammates.",
+                name=folder.name,
+            )
+        )
     if git(folder, "status", "--porcelain", "-uno"):
-        say(f"Warning: {folder.name} has uncommitted edits, which a lock cannot record.")
+        say(
+            tr(
+                "Warning: {name} has uncommitted edits, which a lock cannot record.",
+                name=folder.name,
+            )
+        )
     return LockedCheckout(without_login(remote.url), remote.ref, git(folder, "rev-parse", "HEAD"))

@@ -9,6 +9,7 @@ from typing import Iterable
 
 from ..model.paths import Paths, state_folder
 from ..model.work import RECORD
+from ..support.language import tr
 from ..support.owned import Owned
 from ..support.results import say
 from . import progress
@@ -50,7 +51,12 @@ def _made_by_setup(paths: Paths) -> list[Path]:
 def _leave_root() -> None:
     account = next((entry for entry in pwd.getpwall() if entry.pw_name == ACCOUNT), None)
     if account and account.pw_uid:
-        say(f"Working as {ACCOUNT}, so that root leaves no file which {ACCOUNT} cannot change.")
+        say(
+            tr(
+                "Working as {account}, so that root leaves no file which {account} cannot change.",
+                account=ACCOUNT,
+            )
+        )
         os.setgroups([group for group in os.getgroups() if group])  # the cards' groups stay
         os.setgid(account.pw_gid)
         os.setuid(account.pw_uid)

@@ -9,6 +9,7 @@ from ..model.lock import Lock
 from ..model.paths import state_folder
 from ..support import parsers
 from ..support.errors import Failure
+from ..support.language import tr
 from ..support.results import say
 from .account import work_as_account
 from .environment import Environment
@@ -29,8 +30,11 @@ def enter(box: Box, lock: Lock) -> Runner:
     """Put the environment and the guard in place, which even a failed setup must leave behind."""
     if is_from_earlier_release():
         raise Failure(
-            "This container was made by an earlier accelbox, and nothing was changed. Rebuild it "
-            f"in the editor, or on the host with `{box.paths.host_command} run --rebuild`."
+            tr(
+                "This container was made by an earlier accelbox, and nothing was changed. Rebuild "
+                "it in the editor, or on the host with `{box} run --rebuild`.",
+                box=box.paths.host_command,
+            )
         )
     if box.user == "host":
         work_as_account(box.paths)
@@ -39,7 +43,9 @@ def enter(box: Box, lock: Lock) -> Runner:
     session.take_turn()
     image = Image.read()
     if image is None:
-        say("The image has no record of its packages, so those that are here now are protected.")
+        say(
+            tr("The image has no record of its packages, so those that are here now are protected.")
+        )
         image = record_image(box.environment)
     environment = Environment.of(box)
     environment.install()

@@ -10,6 +10,7 @@ from ..model.box import Box
 from ..model.requirements import Line
 from ..model.steps import InstallOptions, InstallStep
 from ..support.distributions import Distribution
+from ..support.language import tr
 from . import locking
 from .actions import Actions
 from .jobs import Job
@@ -34,9 +35,16 @@ class Corrections:
         objections = locking.objections(pins, progress.asked, self.site, self.actions.lock)
         for name, pin in pins.items():
             if name in objections or not self.lock_is_current:
-                why = objections.get(name, "the lock is out of date")
-                outcome = f"{self.site.versions[name]} stays: {why}"
-                self.actions.session.say(f"Warning: box.lock has {name} {pin}, but {outcome}.")
+                why = objections.get(name, tr("the lock is out of date"))
+                version = self.site.versions[name]
+                warning = tr(
+                    "Warning: box.lock has {name} {pin}, but {version} stays: {why}.",
+                    name=name,
+                    pin=pin,
+                    version=version,
+                    why=why,
+                )
+                self.actions.session.say(warning)
             else:
                 line = f"{name} {pin}" if pin.startswith("@") else f"{name}=={pin}"
                 install = functools.partial(self._install, name, line, progress)
@@ -46,7 +54,10 @@ class Corrections:
         for package in self.guard.overwritten():
             rival = self.guard.rules.overlaps[package.name]
             repair = functools.partial(self._repair, package, rival, progress)
-            yield Correction(f"Repairing {package.name}, which {rival} has displaced", repair)
+            yield Correction(
+                tr("Repairing {name}, which {rival} has displaced", name=package.name, rival=rival),
+                repair,
+            )
 
     def _repair(self, package: Distribution, rival: str, progress: Progress) -> None:
         hider = self.site.installed.get(rival)

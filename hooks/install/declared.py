@@ -27,6 +27,7 @@ from ..porting.target import Policy, Target
 from ..porting.tools import ToolFailed, Tools
 from ..support.errors import BadInput, Failure
 from ..support.files import digest, read_bytes, read_text
+from ..support.language import tr
 from ..support.owned import Owned
 from ..support.process import background
 from ..support.secrets import redact
@@ -58,7 +59,8 @@ class Declared:
     def inputs(self, step: RequirementsStep) -> object:
         """All that decides the request besides the step and the image. Nothing is resolved."""
         files = candidates.deciding_files(self.repository, step.file)
-        return {str(file): _content(file) for file in files}, self.policy
+        language = self.box.language  # of the notes, which are kept with the result
+        return {str(file): _content(file) for file in files}, self.policy, language
 
     def make(self, step: RequirementsStep) -> Request:
         job = self.packages.job_for(step, [], self.repository)
@@ -69,7 +71,9 @@ class Declared:
         ported = self._remembered(step, name, key)
         if ported is None:
             work = background(self._port_despite_the_cache, step, job)
-            ported, is_whole = self.session.wait_for(work, "fitting the requirements to the image")
+            ported, is_whole = self.session.wait_for(
+                work, tr("fitting the requirements to the image")
+            )
             kept = {"key": key, "lock": digest(self.packages.locked), "ported": asdict(ported)}
             text = json.dumps(kept, default=str)
             if is_whole and redact(text) == text:
@@ -201,10 +205,11 @@ def left_unread(box: Box) -> str | None:
     ]
     if not unread:
         return None
-    return (
-        f"Note: what the repository declares in {', '.join(unread[:5])} is not installed. "
-        f"To take it in, run on the host: {box.paths.update_command} "
-        "-d requirements_file=auto -d adapt=true"
+    return tr(
+        "Note: what the repository declares in {files} is not installed. To take it in, run on "
+        "the host: {update} -d requirements_file=auto -d adapt=true",
+        files=", ".join(unread[:5]),
+        update=box.paths.update_command,
     )
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Sequence
 
 from ..model.steps import LinkStep, PatchStep, RequirementsStep, SourceStep, Step, WeightsStep
+from ..support.language import tr
 from ..support.process import background
 from .installer import Installer
 from .weights import Weights
@@ -24,7 +25,13 @@ class Downloads:
         for step in steps:
             if isinstance(step, WeightsStep) and self.weights.needs_download(step):
                 folder = self.weights.folder(step)
-                session.say(f"Downloading {step.weights} into {folder}, meanwhile")
+                session.say(
+                    tr(
+                        "Downloading {weights} into {folder}, meanwhile",
+                        weights=step.weights,
+                        folder=folder,
+                    )
+                )
                 self.folders.append(folder)
                 self._places += [folder, session.paths.repository / step.weights]
                 self.running[step.name] = background(self.weights.download, step, self.installer)

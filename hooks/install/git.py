@@ -9,6 +9,7 @@ import subprocess
 from pathlib import Path
 from typing import Iterable, Iterator
 
+from ..support.language import tr
 from ..support.owned import Owned
 from .session import Session
 
@@ -68,4 +69,4 @@ def new_files_excluded(session: Session) -> Iterator[None]:
         made = sorted(untracked() - before)
         if made:
             exclude(repository, map(pattern_for, made))
-            session.say(f"      added to .git/info/exclude: {', '.join(made)}")
+            session.say("      " + tr("added to .git/info/exclude: {names}", names=", ".join(made)))

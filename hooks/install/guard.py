@@ -14,6 +14,7 @@ from ..model.stack import GuardRules
 from ..support import parsers
 from ..support.distributions import Distribution
 from ..support.errors import Failure
+from ..support.language import tr
 from ..support.owned import Owned
 from ..support.parsers import canonical
 from . import site_modules
@@ -106,20 +107,30 @@ class Guard:
         folders = {str(self.site.folder), *(each.site for each in self.image.packages.values())}
         site_modules.install("pip_guard", str(home), sorted(folders))
 
-    def refusal(
-        self, name: str, cause: Sequence[str], fix: str = "Change that requirement."
-    ) -> Failure:
+    def refusal(self, name: str, cause: Sequence[str], fix: str = "") -> Failure:
         version = self.image.versions.get(name)
-        subject = f"the image's {name} {version}" if version else name
-        return Failure(
-            "\n    ".join([f"Refused, to protect {subject}:", *cause])
-            + f'\n{fix} To replace it on purpose, add "{name}" to "allow" in custom.json.'
+        if version:
+            heading = tr(
+                "Refused, to protect the image's {name} {version}:", name=name, version=version
+            )
+        else:
+            heading = tr("Refused, to protect {name}:", name=name)
+        fix = fix or tr("Change that requirement.")
+        fixes = tr(
+            '{fix} To replace it on purpose, add "{name}" to "allow" in custom.json.',
+            fix=fix,
+            name=name,
         )
+        return Failure("\n    ".join([heading, *cause]) + f"\n{fixes}")
 
     def violations(self) -> list[str]:
         rivals = self.rules.overlaps
         return self.replaced() + [
-            f"{rivals[package.name]} has displaced {package.name}. `box setup` repairs it."
+            tr(
+                "{rival} has displaced {name}. `box setup` repairs it.",
+                rival=rivals[package.name],
+                name=package.name,
+            )
             for package in self.overwritten()
         ]
 
@@ -137,24 +148,47 @@ class Guard:
         """What has become of each protected package that is not as the image has it."""
         found = []
         for name, version in self.protected.items():
-            lift = f'add "{name}" to "allow" in custom.json'
             copy = self.site.installed.get(name)
             hider = self._hider(name)
+            fix = tr('Rebuild the container, or add "{name}" to "allow" in custom.json.', name=name)
             if hider:
                 found.append(
-                    f"{hider} hides the image's {name} {version}. Rename or remove it, "
-                    f"take its folder off the import path, or {lift}."
+                    tr(
+                        "{hider} hides the image's {name} {version}. Rename or remove it, take "
+                        'its folder off the import path, or add "{name}" to "allow" in '
+                        "custom.json.",
+                        hider=hider,
+                        name=name,
+                        version=version,
+                    )
                 )
-            elif copy is None or copy.version != version:
-                now = copy.version if copy else "gone"
+            elif copy is None:
                 found.append(
-                    f"{name} is {now}, but the image has {version}. "
-                    f"Rebuild the container, or {lift}."
+                    tr(
+                        "{name} is gone, but the image has {version}. {fix}",
+                        name=name,
+                        version=version,
+                        fix=fix,
+                    )
+                )
+            elif copy.version != version:
+                found.append(
+                    tr(
+                        "{name} is {now}, but the image has {original}. {fix}",
+                        name=name,
+                        now=copy.version,
+                        original=version,
+                        fix=fix,
+                    )
                 )
             elif name in self.untouchable and copy.record_digest != self.image.packages[name].build:
                 found.append(
-                    f"{name} {version} is another build than the image's. "
-                    f"Rebuild the container, or {lift}."
+                    tr(
+                        "{name} {version} is another build than the image's. {fix}",
+                        name=name,
+                        version=version,
+                        fix=fix,
+                    )
                 )
         return found
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..model.paths import Paths, state_folder
 from ..support.errors import Failure
+from ..support.language import tr
 from ..support.owned import Owned
 from .git import exclude, pattern_for
 from .state import read_state, write_state
@@ -25,19 +26,32 @@ class Links:
 
     def remark(self, link: Path) -> str | None:
         is_real = link.exists() and not link.is_symlink()
-        return f"{link} exists and is no link, so it is left alone" if is_real else None
+        return (
+            tr("{link} exists and is no link, so it is left alone", link=link) if is_real else None
+        )
 
     def make(self, link: Path, target: Path) -> None:
         if not target.exists():
-            raise Failure(f"{target} does not exist, so {link.name} cannot link to it.")
+            raise Failure(
+                tr(
+                    "{target} does not exist, so {name} cannot link to it.",
+                    target=target,
+                    name=link.name,
+                )
+            )
         if self.remark(link):
             return
         owned = Owned(link.parent)
         if link.is_symlink() and not _leads(link, target):
             if os.readlink(link) != self._made.get(str(link)):
                 raise Failure(
-                    f"{link} is a link to {os.readlink(link)} that setup did not make, so it is "
-                    f"left alone.\nRemove it if it should lead to {target}, or change this step."
+                    tr(
+                        "{link} is a link to {current} that setup did not make, so it is left "
+                        "alone.\nRemove it if it should lead to {target}, or change this step.",
+                        link=link,
+                        current=os.readlink(link),
+                        target=target,
+                    )
                 )
             owned.remove(link)
         if not link.is_symlink():

@@ -12,6 +12,7 @@ from ..model.steps import PackagesStep, RequirementsStep, SourceStep, Step
 from ..porting import candidates
 from ..support.distributions import Distribution
 from ..support.files import digest, read_text
+from ..support.language import tr
 from ..support.secrets import without_login
 from .packages import unmet
 from .requests import project_texts
@@ -78,13 +79,13 @@ def objections(
     """For each pin that would break a requirement which is met now, that requirement."""
     addresses = addresses_in(asked)
     moved = (name for name in pins if lock.asked.get(name) not in (None, addresses.get(name)))
-    found = dict.fromkeys(moved, "the steps now ask for another address or ref")
-    lines = dict.fromkeys(asked, "the steps ask")
+    found = dict.fromkeys(moved, tr("the steps now ask for another address or ref"))
+    lines = dict.fromkeys(asked, "")  # each with the package that asks, if no step does
     while pins:
         moving = {name: pin for name, pin in pins.items() if name not in found}
         for copy in site.installed.values():
             if copy.name not in moving:
-                lines.update(dict.fromkeys(map(Line, copy.requires), f"{copy.name} asks"))
+                lines.update(dict.fromkeys(map(Line, copy.requires), copy.name))
         concerned = [line for line in lines if line.name in moving]
         versions = {name: pin for name, pin in moving.items() if not pin.startswith("@")}
         broken = set(unmet(concerned, {**site.versions, **versions})) - set(
@@ -92,5 +93,11 @@ def objections(
         )
         if not broken:
             break
-        found.update({line.name or "": f"{lines[line]} for {line.subject}" for line in broken})
+        found.update({line.name or "": _asking(lines[line], line) for line in broken})
     return found
+
+
+def _asking(package: str, line: Line) -> str:
+    if package:
+        return tr("{package} asks for {subject}", package=package, subject=line.subject)
+    return tr("the steps ask for {subject}", subject=line.subject)

@@ -14,6 +14,7 @@ from ..support import parsers
 from ..support.distributions import Distribution
 from ..support.errors import Failure
 from ..support.indexes import PipSettings
+from ..support.language import tr
 from . import advice
 from .builds import Builder, Recipe
 from .installer import Installer
@@ -50,9 +51,10 @@ class Packages:
                 if not project.optional:
                     raise
                 self.installer.session.log(str(failure))
-                left_out[project.folder] = (
-                    f"{project.folder} is not installed as a package, since its build failed. "
-                    "Run its code from that folder. The log has the reason."
+                left_out[project.folder] = tr(
+                    "{folder} is not installed as a package, since its build failed. Run its code "
+                    "from that folder. The log has the reason.",
+                    folder=project.folder,
                 )
         self._require_met(asked)
         return left_out
@@ -114,7 +116,9 @@ class Packages:
             name = line.name or parsers.canonical(os.path.basename(line.subject).partition("-")[0])
             elsewhere = line.requirement is None or line.requirement.url
             if name in self.guard.protected and line.applies and (job.reinstall or elsewhere):
-                raise self.guard.refusal(name, [f"the step asks for {line.subject}"])
+                raise self.guard.refusal(
+                    name, [tr("the step asks for {subject}", subject=line.subject)]
+                )
 
     def _require_met(self, asked: Sequence[Line]) -> None:
         """An installer's success does not show that Python imports what it installed."""
@@ -122,11 +126,32 @@ class Packages:
             copy = self.site.installed.get(line.name or "")
             if copy and self.site.is_foreign(copy):
                 raise Failure(
-                    f"{line.subject} is hidden by {copy.name} {copy.version} in {copy.site}, which "
-                    "is left alone.\nChange that copy, or take the folder off the import path."
+                    tr(
+                        "{subject} is hidden by {name} {version} in {site}, which is left alone.\n"
+                        "Change that copy, or take the folder off the import path.",
+                        subject=line.subject,
+                        name=copy.name,
+                        version=copy.version,
+                        site=copy.site,
+                    )
                 )
-            found = f"{copy.name} {copy.version} in {copy.site}" if copy else "none"
-            raise Failure(f"{line.subject} is asked for, but Python finds {found}. See the log.")
+            if copy:
+                raise Failure(
+                    tr(
+                        "{subject} is asked for, but Python finds {name} {version} in {site}. See "
+                        "the log.",
+                        subject=line.subject,
+                        name=copy.name,
+                        version=copy.version,
+                        site=copy.site,
+                    )
+                )
+            raise Failure(
+                tr(
+                    "{subject} is asked for, but Python finds none. See the log.",
+                    subject=line.subject,
+                )
+            )
 
     @contextlib.contextmanager
     def _explained(self, job: Job, lines: Sequence[Line]) -> Iterator[None]:

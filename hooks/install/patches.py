@@ -11,6 +11,7 @@ from ..model.paths import Paths
 from ..model.steps import PatchStep
 from ..support.errors import Failure
 from ..support.files import read_text
+from ..support.language import tr
 from ..support.owned import Owned
 from ..support.parsers import canonical
 from .site import Site
@@ -56,17 +57,33 @@ class Patches:
         patch = self._patch_of(step)
         if patch is None:
             absent = step.package if step.patch.is_file() else step.patch
-            raise Failure(f"{absent} is not there. Correct the step, or move it to a later place.")
+            raise Failure(
+                tr(
+                    "{absent} is not there. Correct the step, or move it to a later place.",
+                    absent=absent,
+                )
+            )
         complaint = patch.apply("--check")
         if complaint:
             raise Failure(
-                f"{step.patch} does not apply in {patch.folder}, and nothing was changed:\n"
-                f"    {complaint}\nMake the patch again for this version, with `git diff`."
+                tr(
+                    "{patch} does not apply in {folder}, and nothing was changed:\n"
+                    "    {complaint}\nMake the patch again for this version, with `git diff`.",
+                    patch=step.patch,
+                    folder=patch.folder,
+                    complaint=complaint,
+                )
             )
         self._save([*(other for other in self._applied if other != patch), patch])
         complaint = patch.apply()
         if complaint:
-            raise Failure(f"{step.patch} could not be applied: {complaint}")
+            raise Failure(
+                tr(
+                    "{patch} could not be applied: {complaint}",
+                    patch=step.patch,
+                    complaint=complaint,
+                )
+            )
 
     def stale(self, steps: Iterable[PatchStep], moving: Iterable[Path] = ()) -> list[Patch]:
         """Those that no step asks for now or that lie in a checkout about to move, latest first."""
@@ -87,8 +104,13 @@ class Patches:
         self._save([other for other in self._applied if other != patch])
         if complaint and not is_gone and not in_packages:
             raise Failure(
-                f"The patch {patch.name} cannot be undone in {patch.folder}, since its lines have "
-                f"been edited:\n    {complaint}\nUndo it by hand. Setup now forgets it."
+                tr(
+                    "The patch {name} cannot be undone in {folder}, since its lines have been "
+                    "edited:\n    {complaint}\nUndo it by hand. Setup now forgets it.",
+                    name=patch.name,
+                    folder=patch.folder,
+                    complaint=complaint,
+                )
             )
 
     def _patch_of(self, step: PatchStep) -> Patch | None:

@@ -8,6 +8,7 @@ from ..model.paths import state_folder
 from ..support.distributions import own_site
 from ..support.errors import Failure
 from ..support.files import digest
+from ..support.language import tr
 from .container import is_from_earlier_release
 from .guard import Guard
 from .image import Image
@@ -18,22 +19,22 @@ from .site import Site
 
 def why_not_ready(box: Box) -> str | None:
     if is_from_earlier_release():
-        return "The container was made by an earlier accelbox, and must be rebuilt"
+        return tr("The container was made by an earlier accelbox, and must be rebuilt")
     try:
         image = Image.read()
         if image is None:
-            return "Setup has not passed in this container"
+            return tr("Setup has not passed in this container")
         guard = Guard(box.guard, image, Site(image))
         runner = Runner(box, Session(box.paths), guard, Lock.read(box.paths.lock))
         if not runner.progress.passed:
-            return "Setup has not passed in this container"
+            return tr("Setup has not passed in this container")
         for reason in [runner.pending(), *guard.violations()]:
             if reason:
                 return reason
     except Failure as failure:
         return str(failure)
     if runner.progress.passed != checked(box):
-        return "The settings or checks have changed since the smoke test"
+        return tr("The settings or checks have changed since the smoke test")
     return None
 
 

@@ -18,6 +18,7 @@ from ..model.steps import InstallStep, PackagesStep, Remote, RequirementsStep, S
 from ..porting import candidates
 from ..support.errors import Failure
 from ..support.files import read_text
+from ..support.language import tr
 from ..support.records import typed
 from ..support.secrets import without_login
 
@@ -91,10 +92,14 @@ class Requests:
         if isinstance(step, SourceStep):
             return Request(self.paths.repository, projects=_projects_of(step))
         if isinstance(step, RequirementsStep) and step.file and not step.file.is_file():
-            named_by = f"the variable {step.named_by}" if step.named_by else "this step"
-            raise Failure(
-                f"{step.file} does not exist. Create it, or correct {named_by}, which names it."
-            )
+            if step.named_by:
+                fix = tr(
+                    "Create it, or correct the variable {variable}, which names it.",
+                    variable=step.named_by,
+                )
+            else:
+                fix = tr("Create it, or correct this step, which names it.")
+            raise Failure(tr("{file} does not exist. {fix}", file=step.file, fix=fix))
         return self.from_lines(self._lines(step), self._cwd(step))
 
     def from_lines(self, lines: Sequence[Line], cwd: Path) -> Request:
@@ -137,15 +142,24 @@ class Requests:
         address = GIT_ADDRESS.fullmatch(line.written.partition(" ;")[0].strip("\"' "))
         if address is None:
             raise Failure(
-                f"{line.place}: {line.subject} is neither a folder nor a git+ address. Correct it, "
-                "or fetch it yourself and give its folder. The `checkouts` answer clones Git URLs."
+                tr(
+                    "{place}: {subject} is neither a folder nor a git+ address. Correct it, or "
+                    "fetch it yourself and give its folder. The `checkouts` answer clones Git "
+                    "URLs.",
+                    place=line.place,
+                    subject=line.subject,
+                )
             )
         fragment = {key: values[0] for key, values in parse_qs(address["fragment"] or "").items()}
         root = self.paths.workspace / folder_name(address["url"])
         if root == self.paths.repository or root.name in ("", ".", "..", self.paths.kept.name):
             raise Failure(
-                f"{line.place}: its clone would land on {root}. Remove that line, and give "
-                'custom.json a "checkout" step with another "name".'
+                tr(
+                    "{place}: its clone would land on {root}. Remove that line, and give "
+                    'custom.json a "checkout" step with another "name".',
+                    place=line.place,
+                    root=root,
+                )
             )
         public = (
             without_login(address["url"]) if address["url"].startswith("http") else address["url"]
@@ -170,13 +184,21 @@ def project_texts(folder: Path) -> list[str]:
 def _projects_of(step: SourceStep) -> list[Project]:
     folder = step.folder
     if not folder.is_dir():
-        raise Failure(f'{folder} does not exist. Correct the step\'s "folder" or "subdirectory".')
+        raise Failure(
+            tr(
+                '{folder} does not exist. Correct the step\'s "folder" or "subdirectory".',
+                folder=folder,
+            )
+        )
     if step.install != "editable":
         return []
     if not any((folder / name).exists() for name in ("pyproject.toml", "setup.py")):
         raise Failure(
-            f"{folder} has no pyproject.toml or setup.py. In custom.json, give it a step "
-            'with "subdirectory", or with "install": "path" to put it on the import path.'
+            tr(
+                "{folder} has no pyproject.toml or setup.py. In custom.json, give it a step with "
+                '"subdirectory", or with "install": "path" to put it on the import path.',
+                folder=folder,
+            )
         )
     return [Project(folder, extras=step.extras, root=step.root if step.remote else None)]
 

@@ -20,6 +20,7 @@ from typing import IO, Iterator, Mapping, Sequence, TypeVar
 
 from ..model.paths import Paths
 from ..support.errors import Failure
+from ..support.language import tr
 from ..support.owned import Owned
 from ..support.results import say
 from ..support.secrets import redact
@@ -36,8 +37,11 @@ class CommandFailed(Failure):
 
     def __init__(self, program: str, status: int | None, lines: list[str]) -> None:
         self.exit_status, self.lines = status, lines
-        ending = "ran out of time" if status is None else f"exited with status {status}"
-        super().__init__("\n    ".join([f"{program} {ending}:", *lines[-15:]]))
+        if status is None:
+            ending = tr("{program} ran out of time:", program=program)
+        else:
+            ending = tr("{program} exited with status {status}:", program=program, status=status)
+        super().__init__("\n    ".join([ending, *lines[-15:]]))
 
 
 class Session:
@@ -54,7 +58,7 @@ class Session:
         try:
             fcntl.flock(self._turn, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            say("Another setup is running for this repository. Waiting for it to end.")
+            say(tr("Another setup is running for this repository. Waiting for it to end."))
             fcntl.flock(self._turn, fcntl.LOCK_EX)
             self.has_waited = True
         # At an orderly end, a daemon that Git has started must not keep the turn.
@@ -173,7 +177,14 @@ def _started(
             start_new_session=bool(timeout),
         )
     except OSError as error:
-        raise Failure(f"Cannot start {words[0]}: {error.strerror}: {error.filename}") from None
+        raise Failure(
+            tr(
+                "Cannot start {program}: {strerror}: {filename}",
+                program=words[0],
+                strerror=error.strerror,
+                filename=error.filename,
+            )
+        ) from None
 
     def end() -> None:
         if child.poll() is None:

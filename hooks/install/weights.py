@@ -14,6 +14,7 @@ from ..model.box import Box
 from ..model.steps import WeightsStep
 from ..support.errors import Failure, system_failure
 from ..support.files import decode, parse_json, read_bytes
+from ..support.language import tr
 from ..support.owned import Owned
 from .installer import Installer
 from .session import CommandFailed
@@ -54,16 +55,23 @@ class Weights:
         folder = self.folder(step)
         if not any(folder.glob("*")):
             raise Failure(
-                f"{folder} is empty or not in the container. Correct the path, or mount it: "
-                "the `weights` answer does that for ORG/MODEL=/folder."
+                tr(
+                    "{folder} is empty or not in the container. Correct the path, or mount it: "
+                    "the `weights` answer does that for ORG/MODEL=/folder.",
+                    folder=folder,
+                )
             )
         # A colleague's download may have been cut off, and a hub's cache links out of the folder.
         names = {*os.listdir(folder), *(() if step.include or step.exclude else _shards(folder))}
         missing = sorted(name for name in names if not (folder / name).exists())
         if missing:
             raise Failure(
-                f"{folder} lacks {', '.join(missing[:3])}. Complete it, mount what its links point "
-                "to, or move it away."
+                tr(
+                    "{folder} lacks {files}. Complete it, mount what its links point to, or move "
+                    "it away.",
+                    folder=folder,
+                    files=", ".join(missing[:3]),
+                )
             )
 
     def download(self, step: WeightsStep, installer: Installer) -> None:
@@ -79,13 +87,22 @@ class Weights:
                 os.close(turn)
         except OSError as error:
             raise Failure(
-                f"Cannot write {folder}. Check data_dir. {system_failure(error)}"
+                tr(
+                    "Cannot write {folder}. Check data_dir. {failure}",
+                    folder=folder,
+                    failure=system_failure(error),
+                )
             ) from None
         except CommandFailed as failure:
             raise Failure(
-                f"{step.weights} did not arrive whole from {step.source}: "
-                f"{''.join(failure.lines[-1:])}\nCheck its name, your token for a gated model, "
-                "and the `mirror` answer. What has arrived is kept."
+                tr(
+                    "{weights} did not arrive whole from {source}: {said}\n"
+                    "Check its name, your token for a gated model, and the `mirror` answer. What "
+                    "has arrived is kept.",
+                    weights=step.weights,
+                    source=step.source,
+                    said="".join(failure.lines[-1:]),
+                )
             ) from None
 
     def _fetch(self, step: WeightsStep, installer: Installer, turn: int) -> None:
@@ -136,4 +153,6 @@ def _shards(folder: Path) -> list[str]:
     try:
         return [str(name) for name in data.get("weight_map", {}).values()]
     except AttributeError:
-        raise Failure(f"{index} is damaged. Fetch it again, or move the folder away.") from None
+        raise Failure(
+            tr("{index} is damaged. Fetch it again, or move the folder away.", index=index)
+        ) from None

@@ -10,6 +10,7 @@ from typing import Any, Mapping, Sequence
 from ..support import distributions
 from ..support.errors import BadInput
 from ..support.files import read_json
+from ..support.language import tr
 from ..support.records import once, typed
 from .cards import Cards
 from .checks import Check, arrange_checks
@@ -34,7 +35,9 @@ class Box:
         try:
             self._parse(self.generated)
         except (AttributeError, KeyError, TypeError):
-            raise BadInput(f"{folder / 'box.json'} is damaged. Restore it from Git.") from None
+            raise BadInput(
+                tr("{path} is damaged. Restore it from Git.", path=folder / "box.json")
+            ) from None
 
     def _parse(self, data: Mapping[str, Any]) -> None:
         self.language: str = data.get("language", "en")

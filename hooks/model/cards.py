@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Iterable
 
 from ..support.errors import BadInput
+from ..support.language import tr
 
 WORDS = ("all", "auto", "none")
 RANGE = re.compile(r"[0-9]{1,3}(?:-[0-9]{1,3})?")
@@ -28,8 +29,13 @@ class Cards:
         for part in text.split(","):
             ends = [int(end) for end in part.split("-")] if RANGE.fullmatch(part) else []
             if not ends or (ends[0] > ends[-1] and not falling_ranges):
-                fix = "Give 4,5 or a rising range, or all or none."
-                raise BadInput(f'"{typed[:60]}" is no list of cards. {fix}')
+                raise BadInput(
+                    tr(
+                        '"{typed}" is no list of cards. Give 4,5 or a rising range, or all or '
+                        "none.",
+                        typed=typed[:60],
+                    )
+                )
             numbers.update(range(min(ends), max(ends) + 1))
         return cls(text, tuple(sorted(numbers)))
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Mapping, Sequence
 
 from ..support.errors import BadInput, nearest
+from ..support.language import tr
 from ..support.records import typed
 from .steps import command_words
 from .when import Here
@@ -39,16 +40,27 @@ def arrange_checks(given: Sequence[Mapping[str, Any]], here: Here) -> list[Check
     known = dict.fromkeys([CARDS, *(entry["name"] for entry in given)])
     applying = {entry["name"]: entry for entry in given if here.matches(entry)}
     if CARDS in applying:
-        raise BadInput(f'custom.json: "{CARDS}" stands for the card checks. Rename your check.')
+        raise BadInput(
+            tr('custom.json: "{name}" stands for the card checks. Rename your check.', name=CARDS)
+        )
     ordered: dict[str, Check] = {}
 
     def add(name: str, chain: list[str]) -> None:
         if name not in known:
-            missing = f'custom.json: the check "{chain[-1]}" needs "{name}", which does not exist.'
-            raise BadInput(f"{missing} {nearest(name, known)}")
+            raise BadInput(
+                tr(
+                    'custom.json: the check "{check}" needs "{name}", which does not exist. '
+                    "{advice}",
+                    check=chain[-1],
+                    name=name,
+                    advice=nearest(name, known),
+                )
+            )
         if name in chain:
-            circle = " needs ".join([*chain[chain.index(name) :], name])
-            raise BadInput(f"custom.json: checks need each other: {circle}. Remove one need.")
+            circle = tr(" needs ").join([*chain[chain.index(name) :], name])
+            raise BadInput(
+                tr("custom.json: checks need each other: {circle}. Remove one need.", circle=circle)
+            )
         if name in applying and name not in ordered:
             entry = applying[name]
             needs = dict.fromkeys(entry.get("needs", []))

@@ -9,6 +9,7 @@ from typing import Any, Mapping, Sequence
 
 from ..support.errors import BadInput
 from ..support.files import read_json
+from ..support.language import tr
 from ..support.parsers import canonical
 from ..support.records import typed
 from ..support.schema import mistakes
@@ -47,7 +48,10 @@ class Custom:
         for cap in caps:
             if Line(cap).requirement is None:
                 raise BadInput(
-                    f'custom.json: "{cap}" in "protect" is no requirement like numpy<2.3.'
+                    tr(
+                        'custom.json: "{cap}" in "protect" is no requirement like numpy<2.3.',
+                        cap=cap,
+                    )
                 )
         return typed(
             cls,
@@ -71,5 +75,12 @@ def read_custom(folder: Path) -> dict[str, Any]:
         raise BadInput("\n".join(f"{path}: {mistake}" for mistake in found[:MISTAKES_SHOWN]))
     for key in ("steps", "checks"):
         if len(data.get(key, [])) > MAX_ENTRIES:
-            raise BadInput(f"{path} is over the limit of {MAX_ENTRIES} {key}. Join some.")
+            raise BadInput(
+                tr(
+                    "{path} is over the limit of {limit} {key}. Join some.",
+                    path=path,
+                    limit=MAX_ENTRIES,
+                    key=key,
+                )
+            )
     return data

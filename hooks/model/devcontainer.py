@@ -7,6 +7,7 @@ from typing import Any, Iterator
 
 from ..support.errors import BadInput
 from ..support.files import read_json
+from ..support.language import tr
 from ..support.schema import mistakes
 
 TEXT = {"type": "string"}
@@ -28,7 +29,7 @@ NEEDED_BY_SETUP = ("build", "workspaceMount", "containerEnv", "postCreateCommand
 
 def shape_mistakes(config: Any) -> Iterator[str]:
     if not isinstance(config, dict) or not isinstance(config.get("build", {}), dict):
-        yield 'the whole file, and "build" in it, must be objects in braces.'
+        yield tr('the whole file, and "build" in it, must be objects in braces.')
         return
     parts = [("", config, SHAPES), ("build.", config.get("build", {}), BUILD_SHAPES)]
     for prefix, part, shapes in parts:

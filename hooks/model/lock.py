@@ -9,6 +9,7 @@ from typing import Mapping
 
 from ..support.errors import BadInput
 from ..support.files import as_json, read_json
+from ..support.language import tr
 from ..support.records import typed
 from ..support.secrets import without_login
 from .steps import Remote
@@ -53,7 +54,9 @@ class Lock:
                 return lock
         except (AttributeError, KeyError, TypeError, ValueError):
             pass
-        raise BadInput(f"{path} is damaged or too new. Restore it from Git, or delete it.")
+        raise BadInput(
+            tr("{path} is damaged or too new. Restore it from Git, or delete it.", path=path)
+        )
 
     def _is_well_formed(self) -> bool:
         commits = all(re.fullmatch("[0-9a-f]+", each.commit) for each in self.checkouts.values())

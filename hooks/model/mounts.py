@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Mapping
 
 from ..support.errors import BadInput
+from ..support.language import tr
 
 SHORT = re.compile(r"(?P<source>[^:]+|\$\{[^}]*\}[^:]*):(?P<target>/[^:]*)(?::(?P<mode>r[ow]))?")
 SYNONYMS = {"src": "source", "dst": "target", "destination": "target", "ro": "readonly"}
@@ -25,7 +26,9 @@ class Mount:
     def from_short(cls, text: str) -> Mount:
         match = SHORT.fullmatch(text)
         if match is None:
-            raise BadInput(f"{text} is not a mount. Give SOURCE:/target or SOURCE:/target:ro.")
+            raise BadInput(
+                tr("{text} is not a mount. Give SOURCE:/target or SOURCE:/target:ro.", text=text)
+            )
         kind = "bind" if match["source"][0] in "/~.$" else "volume"
         return cls(match["source"], match["target"], match["mode"] == "ro", kind)
 
@@ -58,7 +61,9 @@ def _fields_of(text: str) -> list[str]:
     try:
         return next(csv.reader([text]), [])
     except csv.Error:
-        raise BadInput(f"{text[:60]!r} is not a mount. Write it on one line.") from None
+        raise BadInput(
+            tr("{text!r} is not a mount. Write it on one line.", text=text[:60])
+        ) from None
 
 
 def _quoted(field: str) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Dict, Mapping, Sequence
 
 from ..support.errors import BadInput, nearest
+from ..support.language import tr
 from ..support.secrets import redact
 from .steps import Step, kind_of, step_from_json
 from .when import Here
@@ -28,14 +29,20 @@ def arrange_steps(
     names = [_add(entries, dict(entry)) for entry in filter(here.matches, own)]
     for name in names:
         if names.count(name) > 1:
-            raise BadInput(f'custom.json: two steps are named {name}. Give one another "name".')
+            raise BadInput(
+                tr('custom.json: two steps are named {name}. Give one another "name".', name=name)
+            )
     for entry in entries:
         if "checkout" in entry and entry.get("module") and _holds(repository, entry["module"]):
             _use_the_repository(entry, entries)
         elif "checkout" in entry and entry["name"] == repository.name:
             raise BadInput(
-                f"The checkout {entry['name']} would land on the repository itself. "
-                'Give its step another "name" in custom.json, or use {"folder": "."}.'
+                tr(
+                    "The checkout {name} would land on the repository itself. "
+                    'Give its step another "name" in custom.json, or use {step}.',
+                    name=entry["name"],
+                    step='{"folder": "."}',
+                )
             )
     return [step_from_json(_filled(entry, variables), repository) for entry in entries]
 
@@ -86,7 +93,13 @@ def _add(entries: list[Entry], entry: Entry) -> str:
             entry = dict(earlier, **entry)
     before = entry.pop("before", None)
     if before is not None and before not in names:
-        raise BadInput(f'custom.json: no step is named "{before}". {nearest(before, names)}')
+        raise BadInput(
+            tr(
+                'custom.json: no step is named "{before}". {advice}',
+                before=before,
+                advice=nearest(before, names),
+            )
+        )
     entries.insert(position if before is None else names.index(before), entry)
     return str(entry["name"])
 

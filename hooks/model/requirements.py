@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Iterator
 from ..support import parsers
 from ..support.errors import BadInput
 from ..support.files import read_text
+from ..support.language import tr
 from ..support.records import once
 
 if TYPE_CHECKING:
@@ -53,7 +54,9 @@ class Line:
     def place(self) -> str:
         if self.file is None:
             return self.text
-        return f"{self.file}, line {self.number}" if self.number else str(self.file)
+        if not self.number:
+            return str(self.file)
+        return tr("{file}, line {number}", file=self.file, number=self.number)
 
     @property
     def kind(self) -> Kind:
@@ -133,8 +136,12 @@ class _Reader:
             return
         if len(parents) > MAX_INCLUDE_DEPTH:
             raise BadInput(
-                f"{parents[0]} includes files over the limit of {MAX_INCLUDE_DEPTH} levels. "
-                "Include them side by side."
+                tr(
+                    "{file} includes files over the limit of {limit} levels. Include them side by "
+                    "side.",
+                    file=parents[0],
+                    limit=MAX_INCLUDE_DEPTH,
+                )
             )
         if real not in self.texts:
             self.texts[real] = read_text(path)
@@ -144,8 +151,13 @@ class _Reader:
             line = Line(text, path, number, is_constraint)
             if self.room < 0 or len(text) > MAX_LINE_LENGTH:
                 raise BadInput(
-                    f"{line.place}: over the limit of {MAX_LINES} lines with all that is included, "
-                    f"or of {MAX_LINE_LENGTH} characters in one. Is a file included many times?"
+                    tr(
+                        "{place}: over the limit of {lines} lines with all that is included, or "
+                        "of {length} characters in one. Is a file included many times?",
+                        place=line.place,
+                        lines=MAX_LINES,
+                        length=MAX_LINE_LENGTH,
+                    )
                 )
             included = INCLUDE.fullmatch(text)
             if included and "://" not in included[2]:
@@ -154,7 +166,13 @@ class _Reader:
                 if other.is_file():
                     self.read(other, (*parents, real), limits)
                 elif not self.missing_ok:
-                    raise BadInput(f"{line.place}: {other} does not exist. Correct that line.")
+                    raise BadInput(
+                        tr(
+                            "{place}: {other} does not exist. Correct that line.",
+                            place=line.place,
+                            other=other,
+                        )
+                    )
             elif text:
                 self.lines += _one_option_each(line) if line.kind is Kind.OPTION else [line]
                 self.physical += parts
@@ -182,7 +200,7 @@ def _one_option_each(line: Line) -> list[Line]:
 
 
 def _refuse(line: Line, problem: str) -> None:
-    raise BadInput(f"{line.place}: {problem}. Correct that line.")
+    raise BadInput(tr("{place}: {problem}. Correct that line.", place=line.place, problem=problem))
 
 
 def _continued(text: str) -> Iterator[tuple[int, list[str]]]:

@@ -9,6 +9,7 @@ from typing import Mapping, Sequence
 
 from ..support.errors import BadInput
 from ..support.files import COMMENT, STRING, parse_json
+from ..support.language import tr
 from ..support.schema import mistakes
 from .cards import Cards
 from .devcontainer import TEXT, TEXTS, VARIABLES
@@ -73,4 +74,6 @@ def with_cards(text: str, cards: Cards, path: Path) -> str:
         if token[1] and depth == 1:
             start, end = token.span(1)
             return f'{text[:start]}"{cards.text}"{text[end:]}'
-    raise BadInput(f'{path}: write "cards": "{cards.text}" with no comment between.')
+    raise BadInput(
+        tr('{path}: write "cards": "{cards}" with no comment between.', path=path, cards=cards.text)
+    )

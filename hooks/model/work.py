@@ -10,6 +10,7 @@ from pathlib import Path
 
 from ..support.errors import BadInput
 from ..support.files import read_json
+from ..support.language import tr
 from ..support.process import capture
 
 RECORD = ".git/accelbox.json"  # what setup last put there
@@ -40,12 +41,12 @@ class Work:
 
     def __str__(self) -> str:
         if self.dirty is None:
-            return "Git cannot read it"
-        remarks = [self.branch or f"at {self.commit}"]
+            return tr("Git cannot read it")
+        remarks = [self.branch or tr("at {commit}", commit=self.commit)]
         if self.dirty:
-            remarks.append("uncommitted changes")
+            remarks.append(tr("uncommitted changes"))
         if self.unpushed:
-            remarks.append(f"commits not pushed: {self.unpushed}")
+            remarks.append(tr("commits not pushed: {count}", count=self.unpushed))
         return ", ".join(remarks)
 
 

@@ -16,6 +16,7 @@ from ..model.requirements import Line
 from ..support import parsers
 from ..support.errors import Failure
 from ..support.files import digest, read_text
+from ..support.language import tr
 from ..support.owned import Owned
 from ..support.parsers import canonical
 from ..support.process import capture
@@ -79,7 +80,9 @@ class Backend:
             wanted = parsers.requirement(text)
             name = canonical(wanted.name)
             if is_remote(wanted.url or "") and not self.tools.follows_addresses:
-                self.tools.say(f"its build asks for {name} from an address, which is not fetched")
+                self.tools.say(
+                    tr("its build asks for {name} from an address, which is not fetched", name=name)
+                )
                 continue
             if name != "torch" and not self._is_for_a_card(name) and text not in self._provided:
                 new.append(text)
@@ -113,7 +116,7 @@ class Backend:
         folder = self._copy / self.project.folder.relative_to(self._root)
         ended = capture(command, TIMEOUT, variables, folder)
         if ended.status is None:
-            raise BackendFailed(f"    It did not finish in {TIMEOUT} s.")
+            raise BackendFailed("    " + tr("It did not finish in {seconds} s.", seconds=TIMEOUT))
         try:
             return typed(Answer, json.loads(ended.output.splitlines()[-1]), errors=ended.errors)
         except (IndexError, TypeError, ValueError):

@@ -7,6 +7,7 @@ from typing import Sequence
 
 from ..model.requirements import Line
 from ..support.errors import Failure
+from ..support.language import tr
 from ..support.secrets import redact
 from .lines import name_of
 from .target import Target
@@ -30,61 +31,91 @@ def reason(name: str, conflict: Conflict, target: Target) -> str:
     unbuilt = [*conflict.source_only, *conflict.for_other_platforms]
     others = [other for other in conflict.required if other != name]
     if name in conflict.unknown:
-        return "the index has no such package"
+        return tr("the index has no such package")
     if held and not others:
-        return f"it needs {held}{conflict.depended_on[held]}, and the image has {target.held[held]}"
+        return tr(
+            "it needs {held}{versions}, and the image has {version}",
+            held=held,
+            versions=conflict.depended_on[held],
+            version=target.held[held],
+        )
     if unbuilt and not others:
-        subject = "it" if name in unbuilt else f"the {unbuilt[0]} that it needs"
-        return f"{subject} has no wheel for Python {target.short_python} on {target.arch}"
+        python, arch = target.short_python, target.arch
+        if name in unbuilt:
+            return tr("it has no wheel for Python {python} on {arch}", python=python, arch=arch)
+        return tr(
+            "the {name} that it needs has no wheel for Python {python} on {arch}",
+            name=unbuilt[0],
+            python=python,
+            arch=arch,
+        )
     if conflict.needs_newer_python and not others:
-        return f"it needs a newer Python than {target.short_python}"
+        return tr("it needs a newer Python than {python}", python=target.short_python)
     if others:
-        return f"it cannot be installed together with {', '.join(others)}"
+        return tr("it cannot be installed together with {others}", others=", ".join(others))
     if limited:
-        return (
-            f"it needs {limited}{conflict.depended_on[limited]}, but {target.limits[limited].why}"
+        return tr(
+            "it needs {limited}{versions}, but {why}",
+            limited=limited,
+            versions=conflict.depended_on[limited],
+            why=target.limits[limited].why,
         )
     if name in conflict.no_such_version:
-        return "the index has no such version"
+        return tr("the index has no such version")
     if conflict.unknown:
-        return f"it needs {conflict.unknown[0]}, which the index lacks"
-    return "no release in that range can be installed here"
+        return tr("it needs {name}, which the index lacks", name=conflict.unknown[0])
+    return tr("no release in that range can be installed here")
 
 
 def unmet(lines: Sequence[Line], conflict: Conflict, target: Target) -> Failure:
-    faults = [f"{_asks(line)}: {reason(name_of(line), conflict, target)}." for line in lines]
-    heading = faults or ["The requirements cannot be met."]
-    fixes = [_leave_out(lines)] if lines else ['Correct "replace" or "keep" in custom.json.']
+    reasons = {line: reason(name_of(line), conflict, target) for line in lines}
+    faults = [_fault(line, tr("{reason}.", reason=reasons[line])) for line in lines]
+    heading = faults or [tr("The requirements cannot be met.")]
+    fixes = [_leave_out(lines)] if lines else [tr('Correct "replace" or "keep" in custom.json.')]
     held = held_in(conflict, target)
     if held:
-        heading.insert(0, f"Refused, to protect the image's {held} {target.held[held]}:")
+        version = target.held[held]
+        heading.insert(
+            0, tr("Refused, to protect the image's {name} {version}:", name=held, version=version)
+        )
         fixes.append(
-            f"To install it beside that {held} all the same, use {replacing(held, held)}. "
-            f'To replace {held} on purpose, add "{held}" to "allow" there.'
+            tr(
+                "To install it beside that {held} all the same, use {entry}. To replace {held} on "
+                'purpose, add "{held}" to "allow" there.',
+                held=held,
+                entry=replacing(held, held),
+            )
         )
     elif conflict.needs_newer_python:
-        fixes.append("Or choose an image with a newer Python, with the answer python_version.")
+        fixes.append(tr("Or choose an image with a newer Python, with the answer python_version."))
     return Failure("\n".join([*heading, quoted(conflict.proof), *fixes]))
 
 
 def unbuilt(lines: Sequence[Line], build: BuildFailed) -> Failure:
-    asked = f"{_asks(lines[0])}: " if lines else ""
-    return Failure(
-        f"{asked}{build.requirement} has no wheel, and its build failed:\n{quoted(build.output)}\n"
-        "If it lacks a program or headers, add them with the answer system_packages. "
-        f"Or leave it out, with {replacing(build.name, '')} in custom.json."
+    cause = tr(
+        "{requirement} has no wheel, and its build failed:\n"
+        "{output}\nIf it lacks a program or headers, add them with the answer system_packages. Or "
+        "leave it out, with {entry} in custom.json.",
+        requirement=build.requirement,
+        output=quoted(build.output),
+        entry=replacing(build.name, ""),
     )
+    return Failure(_fault(lines[0], cause) if lines else cause)
 
 
-def _asks(line: Line) -> str:
+def _fault(line: Line, why: str) -> str:
     text = redact(line.subject if line.requirement and not line.requirement.url else line.text)
-    return f"{line.place} asks for {text}" if line.file else f"The step asks for {text}"
+    if line.file:
+        return tr("{place} asks for {text}: {why}", place=line.place, text=text, why=why)
+    return tr("The step asks for {text}: {why}", text=text, why=why)
 
 
 def _leave_out(lines: Sequence[Line]) -> str:
-    which = "that line" if len(lines) == 1 else "one of these lines"
-    return (
-        f"Change {which}, or leave it out with {replacing(name_of(lines[0]), '')} in custom.json."
+    entry = replacing(name_of(lines[0]), "")
+    if len(lines) == 1:
+        return tr("Change that line, or leave it out with {entry} in custom.json.", entry=entry)
+    return tr(
+        "Change one of these lines, or leave it out with {entry} in custom.json.", entry=entry
     )
 
 

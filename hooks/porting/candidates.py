@@ -12,6 +12,7 @@ from ..model.requirements import read_requirements
 from ..model.steps import RequirementsStep
 from ..support.errors import BadInput
 from ..support.files import MAX_BYTES, read_text
+from ..support.language import tr
 from ..support.parsers import canonical
 from .lines import is_remote, local_path, location_of
 
@@ -96,16 +97,18 @@ def advice(repository: Path, found: Sequence[Path]) -> str:
     """What to say when there is no file to read, or more than one."""
     names = [str(path.relative_to(repository)) for path in found]
     if names:
-        return (
-            "No dependencies are installed, since it is unclear which of these to read: "
-            f"{', '.join(names[:FILES_SHOWN])}. "
-            f"Settle it with an answer such as requirements_file={names[0]}"
+        return tr(
+            "No dependencies are installed, since it is unclear which of these to read: {files}. "
+            "Settle it with an answer such as requirements_file={first}",
+            files=", ".join(names[:FILES_SHOWN]),
+            first=names[0],
         )
     return (
-        "The repository declares no dependencies, so none are installed. Name a file with the "
-        "answer requirements_file=FILE, or list them with the answer packages."
-        + _in_readme(repository)
-    )
+        tr(
+            "The repository declares no dependencies, so none are installed. Name a file with the "
+            "answer requirements_file=FILE, or list them with the answer packages."
+        )
+    ) + _in_readme(repository)
 
 
 def _in_readme(repository: Path) -> str:
@@ -116,7 +119,12 @@ def _in_readme(repository: Path) -> str:
                 command = PIP_COMMAND.search(line)
                 if command:
                     names = ", ".join(command[1].split())
-                    return f" {path.name}, line {number} suggests: -d 'packages=[{names}]'"
+                    return " " + tr(
+                        "{name}, line {number} suggests: -d 'packages=[{names}]'",
+                        name=path.name,
+                        number=number,
+                        names=names,
+                    )
     return ""
 
 

@@ -11,6 +11,7 @@ from typing import Any, Mapping, Sequence
 
 from ..support import parsers
 from ..support.files import read_json
+from ..support.language import translated
 from ..support.records import typed
 
 
@@ -63,7 +64,13 @@ class Catalog:
         self.arch = arch
         self.has_cuda: bool = vendor in data["cuda_vendors"]
         self.cuda_only = [
-            typed(CudaOnly, entry, swap=typed(Swap, entry["swap"]) if "swap" in entry else None)
+            typed(
+                CudaOnly,
+                entry,
+                why=translated(entry["why"]),
+                advice=translated(entry["advice"]),
+                swap=typed(Swap, entry["swap"]) if "swap" in entry else None,
+            )
             for entry in data["cuda_only"]
             if vendor in entry.get("vendors", [vendor])
             and arch in entry.get("arch", [arch])

@@ -10,6 +10,7 @@ from typing import Any
 from ..model.requirements import MAX_LINES, Line
 from ..support.errors import BadInput
 from ..support.files import read_text
+from ..support.language import tr
 from ..support.parsers import canonical
 from .catalog import Catalog
 
@@ -39,7 +40,13 @@ def read_environment(path: Path, yaml: Any, catalog: Catalog) -> Environment:
         else:
             _add(_line(node, path), environment, catalog)
         if len(environment.pip) > MAX_LINES:  # aliases can repeat a list
-            raise BadInput(f"{path} is over the limit of {MAX_LINES} requirements. Shorten it.")
+            raise BadInput(
+                tr(
+                    "{path} is over the limit of {limit} requirements. Shorten it.",
+                    path=path,
+                    limit=MAX_LINES,
+                )
+            )
     return environment
 
 
@@ -47,18 +54,32 @@ def _dependencies(path: Path, yaml: Any) -> list[Any]:
     """Nodes rather than values, since only they know their lines."""
     text = read_text(path)
     if len(text) > MAX_BYTES:
-        raise BadInput(f"{path} is over the limit of {MAX_BYTES >> 10} KiB. Is it the right file?")
+        raise BadInput(
+            tr(
+                "{path} is over the limit of {limit} KiB. Is it the right file?",
+                path=path,
+                limit=MAX_BYTES >> 10,
+            )
+        )
     try:
         root = yaml.compose(text, yaml.SafeLoader)
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         place = Line("", path, mark.line + 1 if mark else 0).place
         problem = getattr(error, "problem", error)
-        raise BadInput(f"{place}: this is not valid YAML: {problem}. Correct it.") from None
+        raise BadInput(
+            tr(
+                "{place}: this is not valid YAML: {problem}. Correct it.",
+                place=place,
+                problem=problem,
+            )
+        ) from None
     except RecursionError:
-        raise BadInput(f"{path} is nested too deeply. Flatten it.") from None
+        raise BadInput(tr("{path} is nested too deeply. Flatten it.", path=path)) from None
     if not isinstance(root, yaml.MappingNode):
-        raise BadInput(f"{path}, line 1: a conda file has a list `dependencies`. Add one.")
+        raise BadInput(
+            tr("{path}, line 1: a conda file has a list `dependencies`. Add one.", path=path)
+        )
     return _listed(root, "dependencies", path)
 
 
@@ -67,7 +88,13 @@ def _listed(mapping: Any, key: str, path: Path) -> list[Any]:
         if name.value == key and node.value:
             if node.id != "sequence":
                 place = Line(key, path, name.start_mark.line + 1).place
-                raise BadInput(f"{place}: `{key}` must be a list. Start each entry with `- `.")
+                raise BadInput(
+                    tr(
+                        "{place}: `{key}` must be a list. Start each entry with `- `.",
+                        place=place,
+                        key=key,
+                    )
+                )
             return list(node.value)
     return []
 
@@ -75,14 +102,26 @@ def _listed(mapping: Any, key: str, path: Path) -> list[Any]:
 def _line(node: Any, path: Path) -> Line:
     number = node.start_mark.line + 1
     if node.id != "scalar":
-        raise BadInput(f"{path}, line {number}: this is not a requirement. Correct that line.")
+        raise BadInput(
+            tr(
+                "{path}, line {number}: this is not a requirement. Correct that line.",
+                path=path,
+                number=number,
+            )
+        )
     return Line(node.value.strip(), path, number)
 
 
 def _add(line: Line, environment: Environment, catalog: Catalog) -> None:
     package = PACKAGE.fullmatch(line.text)
     if package is None:
-        raise BadInput(f"{line.place}: {line.text} is not a conda package. Correct that line.")
+        raise BadInput(
+            tr(
+                "{place}: {text} is not a conda package. Correct that line.",
+                place=line.place,
+                text=line.text,
+            )
+        )
     conda_name = canonical(package["name"])
     name = catalog.conda_names.get(conda_name, conda_name)
     translated = Line(name + _specifiers(package["versions"] or ""), line.file, line.number)

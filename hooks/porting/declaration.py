@@ -13,6 +13,7 @@ from typing import Iterable, Mapping, Sequence
 from ..model.requirements import INCLUDE, Kind, Line, read_requirements
 from ..support import parsers
 from ..support.errors import BadInput, Failure, nearest
+from ..support.language import tr
 from ..support.parsers import canonical
 from . import candidates
 from .backend import Backend, BackendFailed
@@ -63,8 +64,14 @@ class Reader:
                 self._read_file(files[extra], [])
             elif extra not in self._offered:
                 known = [*self._offered, *files]
-                advice = nearest(extra, known) if known else "Take it out of `extras`."
-                raise BadInput(f"The repository has no extra or dependency group {extra}. {advice}")
+                advice = nearest(extra, known) if known else tr("Take it out of `extras`.")
+                raise BadInput(
+                    tr(
+                        "The repository has no extra or dependency group {extra}. {advice}",
+                        extra=extra,
+                        advice=advice,
+                    )
+                )
         return self.declaration
 
     def add(self, lines: Iterable[Line], start: Path) -> None:
@@ -102,7 +109,12 @@ class Reader:
 
     def _read_file(self, path: Path, extras: Sequence[str]) -> None:
         if not path.exists():
-            raise Failure(f"{path} does not exist. Create it, or correct the answer that names it.")
+            raise Failure(
+                tr(
+                    "{path} does not exist. Create it, or correct the answer that names it.",
+                    path=path,
+                )
+            )
         if path.name in candidates.PROJECT_FILES:
             self._read_project(path.parent, extras)
             return
@@ -168,7 +180,13 @@ class Reader:
         self, folder: Path, extras: bool, editable: bool, has_other_source: bool
     ) -> None:
         if len(self._projects) == MAX_PROJECTS:
-            raise BadInput(f"{folder} is over the limit of {MAX_PROJECTS} local projects.")
+            raise BadInput(
+                tr(
+                    "{folder} is over the limit of {limit} local projects.",
+                    folder=folder,
+                    limit=MAX_PROJECTS,
+                )
+            )
         project = Pyproject(folder)
         metadata = project.metadata(with_extras=extras)
         if metadata is None:
@@ -194,16 +212,23 @@ class Reader:
     def _ask_backend(self, project: Pyproject, has_other_source: bool) -> Metadata:
         backend = Backend(project, self.repository, self.target, self.tools)
         file = self._relative(backend.file)
-        self.tools.say(f"running the build code of {file} on a copy, to learn its dependencies")
+        self.tools.say(
+            tr("running the build code of {file} on a copy, to learn its dependencies", file=file)
+        )
         try:
             metadata = backend.metadata()
         except BackendFailed as failure:
-            problem = (
-                f"The build code of {file} failed, so its dependencies are not known:\n{failure}"
+            problem = tr(
+                "The build code of {file} failed, so its dependencies are not known:\n{failure}",
+                file=file,
+                failure=failure,
             )
             if not has_other_source:
                 raise Failure(
-                    f"{problem}\nCorrect it, or name a list of them: requirements_file=FILE."
+                    tr(
+                        "{problem}\nCorrect it, or name a list of them: requirements_file=FILE.",
+                        problem=problem,
+                    )
                 ) from None
             self.declaration.notes.append(problem)
             return Metadata(project.name)
@@ -228,8 +253,12 @@ class Reader:
             self._read_project(path, [canonical(extra) for extra in extras], editable)
         else:
             raise Failure(
-                f"{self._shown(line).place}: {self._relative(path)} is not a Python project. "
-                "Correct that line; for a submodule, run: git submodule update --init --recursive"
+                tr(
+                    "{place}: {folder} is not a Python project. Correct that line; for a "
+                    "submodule, run: git submodule update --init --recursive",
+                    place=self._shown(line).place,
+                    folder=self._relative(path),
+                )
             )
 
     def _add_option(self, line: Line) -> None:
@@ -256,8 +285,12 @@ class Reader:
         )
         if lenient.requirement is None:
             raise BadInput(
-                f"{self._shown(line).place}: `{line.text[:80]}` is not a requirement. "
-                "Write it as NAME, NAME==1.2 or NAME>=1.2."
+                tr(
+                    "{place}: `{text}` is not a requirement. Write it as NAME, NAME==1.2 or "
+                    "NAME>=1.2.",
+                    place=self._shown(line).place,
+                    text=line.text[:80],
+                )
             )
         return lenient
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Mapping
 
 from ..support import parsers
+from ..support.language import tr
 from . import ranges
 
 CONSTRAINT = re.compile(r"(\^|~=?|[<>=!]=|[<>=])?\s*(\*|v?\d[^\s,|]*)")
@@ -15,7 +16,7 @@ CONSTRAINT = re.compile(r"(\^|~=?|[<>=!]=|[<>=])?\s*(\*|v?\d[^\s,|]*)")
 def specifiers(constraint: str) -> str:
     """Of alternatives, the range that spans them all. Raises ValueError for anything else."""
     if CONSTRAINT.sub("", constraint).strip(" ,|"):
-        raise ValueError(f"{constraint} is not a version constraint")
+        raise ValueError(tr("{constraint} is not a version constraint", constraint=constraint))
     alternatives = [_one_range(each) for each in re.split(r"\|+", constraint)]
     if len(alternatives) == 1:
         return alternatives[0]

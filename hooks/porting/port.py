@@ -8,6 +8,7 @@ from urllib.parse import urlparse
 
 from ..model.requirements import Kind, Line
 from ..support.errors import Failure
+from ..support.language import tr
 from ..support.secrets import redact
 from . import blame
 from .declaration import Declaration
@@ -50,7 +51,9 @@ def port(declaration: Declaration, rules: Rules, tools: Tools, with_deps: bool =
         ported = _resolved(ported, declaration, wants, options, rules, tools)
     elif asked:
         ties = [Line(text, is_constraint=True) for text in rules.ties]
-        note = "uv is not used here, so only the lines themselves are adapted, not what they need"
+        note = tr(
+            "uv is not used here, so only the lines themselves are adapted, not what they need"
+        )
         notes = [note] if with_deps and rules.policy.adapt else []
         ported = replace(ported, lines=[*ported.lines, *ties], notes=[*ported.notes, *notes])
     if rules.policy.adapt is False:
@@ -76,7 +79,9 @@ def _adapted(declared: Declaration, rules: Rules) -> tuple[list[Want], list[Line
             is_fixed = rules.policy.keeps(name_of(written)) or bool(change and change.requested)
             wants.append(Want(written, line, is_fixed))
     for line in declared.not_python:
-        why = "it is not a Python package; the image or the answer system_packages provides such"
+        why = tr(
+            "it is not a Python package; the image or the answer system_packages provides such"
+        )
         changes.append(Change("", line.text, line.place, Action.DROPPED, why, requested=True))
     return wants, options, changes
 
@@ -109,7 +114,7 @@ def _resolved(
     unfollowed = [line for line in [*options, *(w.line for w in wants)] if not is_followed(line)]
     unchecked = [f"{redact(line.text)} ({line.place}): not fetched" for line in unfollowed]
     for want in settlement.lacking:
-        line, why = want.written, "the package index lacks it"
+        line, why = want.written, tr("the package index lacks it")
         if line in declaration.from_conda:
             changes.append(Change(want.name, line.text, line.place, Action.DROPPED, why))
         else:
@@ -148,8 +153,12 @@ def _resolved(
 def _missing_companions(packages: Mapping[str, str], target: Target) -> list[str]:
     catalog = target.catalog
     return [
-        f"The image has no {name}, and PyPI's is built for CUDA, so it may not load. If so, have "
-        f"the image bring it, with the answer pins ({name}: {packages[name]}), or choose another."
+        tr(
+            "The image has no {name}, and PyPI's is built for CUDA, so it may not load. If so, "
+            "have the image bring it, with the answer pins ({name}: {version}), or choose another.",
+            name=name,
+            version=packages[name],
+        )
         for name in target.ties
         if name in packages and name not in target.installed and not catalog.has_cuda
         if target.arch in catalog.ties[name].cuda_build_on
@@ -204,16 +213,24 @@ def _with_or_without_hashes(lines: Sequence[Line], keeps_hashes: bool) -> list[L
 def _refuse(changes: Sequence[Change]) -> None:
     refused = [change for change in changes if not change.requested]
     if refused:
-        faults = [f"    {c.place}: {c.requirement}: {c.why}. {_by_hand(c)}" for c in refused]
-        raise Failure(
-            "\n".join(
-                ["Refused, since adapt is false and these cannot hold on this stack:", *faults]
+        faults = [
+            tr(
+                "{place}: {requirement}: {why}. {fix}",
+                place=c.place,
+                requirement=c.requirement,
+                why=c.why,
+                fix=_by_hand(c),
             )
-            + "\nOr answer adapt=true, to have such changes made for you."
-        )
+            for c in refused
+        ]
+        cause = tr("Refused, since adapt is false and these cannot hold on this stack:")
+        fix = tr("Or answer adapt=true, to have such changes made for you.")
+        raise Failure("\n    ".join([cause, *faults]) + f"\n{fix}")
 
 
 def _by_hand(change: Change) -> str:
     if change.indirect:
-        return f"Add {blame.replacing(change.name, change.becomes)} to custom.json."
-    return f"Write `{change.becomes}`." if change.becomes else "Remove that line."
+        return tr("Add {entry} to custom.json.", entry=blame.replacing(change.name, change.becomes))
+    if change.becomes:
+        return tr("Write `{line}`.", line=change.becomes)
+    return tr("Remove that line.")

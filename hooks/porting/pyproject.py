@@ -11,6 +11,7 @@ from ..model.requirements import Line, read_requirements
 from ..support import parsers
 from ..support.errors import BadInput
 from ..support.files import MAX_DEPTH, read_text
+from ..support.language import tr
 from ..support.parsers import canonical
 from ..support.records import once
 from . import poetry, ranges
@@ -53,9 +54,15 @@ class Pyproject:
         try:
             self._data = parsers.toml(self._text) if self._text else {}
         except ValueError as error:
-            raise BadInput(f"{self.path} is not valid TOML: {error}. Correct that line.") from None
+            raise BadInput(
+                tr(
+                    "{path} is not valid TOML: {error}. Correct that line.",
+                    path=self.path,
+                    error=error,
+                )
+            ) from None
         except RecursionError:
-            raise BadInput(f"{self.path} is nested too deeply. Flatten it.") from None
+            raise BadInput(tr("{path} is nested too deeply. Flatten it.", path=self.path)) from None
         self._project = self._table("project")
         self._poetry = self._table("tool", "poetry")
 
@@ -185,7 +192,9 @@ class Pyproject:
 
     def _group(self, groups: Mapping[str, Any], path: tuple[str, ...]) -> list[Line]:
         if path[-1] in path[:-1] or len(path) > MAX_DEPTH:
-            raise ValueError(f"the group {path[0]} includes itself, or too many levels of others")
+            raise ValueError(
+                tr("the group {name} includes itself, or too many levels of others", name=path[0])
+            )
         lines = []
         for entry in groups[path[-1]]:
             if isinstance(entry, str):
@@ -217,7 +226,7 @@ class Pyproject:
         for folder in [self.folder, *members]:
             if Pyproject(folder).name == name:
                 return folder
-        raise ValueError(f"no member of the workspace is named {name}")
+        raise ValueError(tr("no member of the workspace is named {name}", name=name))
 
     def _lines(self, texts: object) -> list[Line]:
         return [self._line(text) for text in _list(texts)]
@@ -231,8 +240,12 @@ class Pyproject:
         self._room -= 1
         if self._room < 0:
             raise BadInput(
-                f"{self.path} is over the limit of {MAX_REQUIREMENTS} requirements. "
-                "Is a group included many times?"
+                tr(
+                    "{path} is over the limit of {limit} requirements. Is a group included many "
+                    "times?",
+                    path=self.path,
+                    limit=MAX_REQUIREMENTS,
+                )
             )
 
     def _table(self, *keys: str) -> Mapping[str, Any]:
@@ -241,7 +254,9 @@ class Pyproject:
             table = table.get(key, {})
             if not isinstance(table, dict):
                 place = line_in(self._text, self.path, key).place
-                raise BadInput(f"{place}: {key} must be a table. Correct that line.")
+                raise BadInput(
+                    tr("{place}: {key} must be a table. Correct that line.", place=place, key=key)
+                )
         return table
 
     @contextlib.contextmanager
@@ -251,13 +266,20 @@ class Pyproject:
             yield
         except (AttributeError, KeyError, TypeError, ValueError) as error:
             place = line_in(self._text, self.path, key).place
-            cause = f"{error} is missing" if isinstance(error, KeyError) else error
-            raise BadInput(f"{place}: cannot read {key}: {cause}. Correct it.") from None
+            cause = tr("{key} is missing", key=error) if isinstance(error, KeyError) else error
+            raise BadInput(
+                tr(
+                    "{place}: cannot read {key}: {cause}. Correct it.",
+                    place=place,
+                    key=key,
+                    cause=cause,
+                )
+            ) from None
 
 
 def _list(value: object) -> list[str]:
     if not isinstance(value, list) or not all(isinstance(each, str) for each in value):
-        raise ValueError("it must be a list of texts")
+        raise ValueError(tr("it must be a list of texts"))
     return value
 
 

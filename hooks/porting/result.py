@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Mapping, Sequence
 
 from ..model.requirements import Line
+from ..support.language import later, tr
 from ..support.records import typed
 
 
@@ -15,6 +16,16 @@ class Action(str, enum.Enum):
     UNPINNED = "unpinned"
     DROPPED = "dropped"
     SWAPPED = "swapped"
+
+
+# How a change is told: without, and with, a line that stands in its place.
+WORDING = {
+    (Action.DROPPED, False): later("dropped {line} ({place}): {why}"),
+    (Action.UNPINNED, False): later("unpinned {line} ({place}): {why}"),
+    (Action.UNPINNED, True): later("unpinned {line} to {becomes} ({place}): {why}"),
+    (Action.SWAPPED, False): later("swapped {line} ({place}): {why}"),
+    (Action.SWAPPED, True): later("swapped {line} for {becomes} ({place}): {why}"),
+}
 
 
 @dataclass(frozen=True)
@@ -29,9 +40,8 @@ class Change:
     indirect: bool = False  # another package asks for it, and `place` says which
 
     def __str__(self) -> str:
-        link = "for" if self.action is Action.SWAPPED else "to"
-        outcome = f" {link} {self.becomes}" if self.becomes not in ("", self.name) else ""
-        return f"{self.action.value} {self.requirement}{outcome} ({self.place}): {self.why}"
+        wording = WORDING[self.action, self.becomes not in ("", self.name)]
+        return wording(line=self.requirement, becomes=self.becomes, place=self.place, why=self.why)
 
 
 @dataclass(frozen=True)
@@ -70,5 +80,5 @@ class Ported:
 
     @property
     def report(self) -> list[str]:
-        read = [f"read {', '.join(self.sources)}"] if self.sources else []
+        read = [tr("read {sources}", sources=", ".join(self.sources))] if self.sources else []
         return [*read, *map(str, self.changes), *self.notes]

@@ -8,6 +8,7 @@ from pathlib import Path
 from ..model.requirements import Kind, Line
 from ..support import parsers
 from ..support.errors import BadInput, Failure
+from ..support.language import tr
 from ..support.secrets import redact
 from . import ranges
 from .lines import is_remote, local_path, location_of, name_of, option_of
@@ -35,8 +36,12 @@ class Rules:
         for name, text in policy.replace.items():
             if text and Line(text).requirement is None:
                 raise BadInput(
-                    f'custom.json: "replace" gives {name} `{redact(text)}`, which is not a '
-                    'requirement. Write NAME, NAME==1.2 or NAME @ URL, or "" to drop it.'
+                    tr(
+                        'custom.json: "replace" gives {name} `{text}`, which is not a '
+                        'requirement. Write NAME, NAME==1.2 or NAME @ URL, or "" to drop it.',
+                        name=name,
+                        text=redact(text),
+                    )
                 )
 
     def adapt(self, line: Line) -> tuple[Line | None, Change | None]:
@@ -56,9 +61,10 @@ class Rules:
         assert line.requirement
         if self.policy.adapt is None or self._admits(line, self.target.full_python):
             return None
-        why = (
-            f"the image has Python {self.target.python}. If the code needs another, "
-            "choose an image that has it with the answer python_version"
+        why = tr(
+            "the image has Python {python}. If the code needs another, choose an image that has "
+            "it with the answer python_version",
+            python=self.target.python,
         )
         return Verdict(Action.UNPINNED, why).on("python", line.text, line.place)
 
@@ -67,7 +73,7 @@ class Rules:
         if name in self.policy.replace:
             becomes = self.policy.replace[name]
             action = Action.SWAPPED if becomes else Action.DROPPED
-            return Verdict(action, '"replace" in custom.json says so', becomes, requested=True)
+            return Verdict(action, tr('"replace" in custom.json says so'), becomes, requested=True)
         if self.policy.keeps(name) or self.target.provides(name) or name in self.target.installed:
             return None
         entry = self.target.catalog.cuda_only_package(name)
@@ -75,7 +81,11 @@ class Rules:
             action = Action.SWAPPED if entry.swap else Action.DROPPED
             return Verdict(action, entry.why, entry.swap.name if entry.swap else "")
         if self.target.ties.get(name, "") is None:
-            return Verdict(Action.DROPPED, f"it has no release for {self._torch}")
+            torch, arch = self.target.held["torch"], self.target.arch
+            return Verdict(
+                Action.DROPPED,
+                tr("it has no release for torch {torch} on {arch}", torch=torch, arch=arch),
+            )
         return None
 
     @property
@@ -84,17 +94,13 @@ class Rules:
         ties = {name: tie for name, tie in self.target.ties.items() if not self.policy.keeps(name)}
         return [name + tie for name, tie in ties.items() if tie and name not in self.policy.replace]
 
-    @property
-    def _torch(self) -> str:
-        return f"torch {self.target.held['torch']} on {self.target.arch}"
-
     def _for_option(self, line: Line) -> Verdict | None:
         option, address = option_of(line)
         catalog = self.target.catalog
         if option not in INDEXES or self.policy.keeps("torch") or catalog.has_cuda:
             return None
         if is_remote(address) and catalog.is_cuda_index(address):
-            return Verdict(Action.DROPPED, "it serves builds for CUDA")
+            return Verdict(Action.DROPPED, tr("it serves builds for CUDA"))
         return None
 
     def _for(self, name: str, line: Line) -> Verdict | None:
@@ -107,14 +113,21 @@ class Rules:
             version = self.target.held.get(name)
             if self._admits(line, version):
                 return None
-            have = f"{name} {version}" if version else f"its own {name}"
-            return Verdict(Action.UNPINNED, f"the image has {have}", name)
+            if version:
+                why = tr("the image has {name} {version}", name=name, version=version)
+            else:
+                why = tr("the image has its own {name}", name=name)
+            return Verdict(Action.UNPINNED, why, name)
         if line.requirement is None:
             return None
         if name in self.target.installed and self.target.catalog.cuda_only_package(name):
             version = self.target.installed[name]
             if not self._admits(line, version):
-                return Verdict(Action.UNPINNED, f"the build for this card is {version}", name)
+                return Verdict(
+                    Action.UNPINNED,
+                    tr("the build for this card is {version}", version=version),
+                    name,
+                )
         return self._for_versions(name, line)
 
     def _for_versions(self, name: str, line: Line) -> Verdict | None:
@@ -127,10 +140,13 @@ class Rules:
 
         if address:
             is_gone = not is_remote(address) and not local_path(address, Path("/"))[0].exists()
-            return unpinned("", "that path is not on this machine") if is_gone else None
+            return unpinned("", tr("that path is not on this machine")) if is_gone else None
         tie = self.target.ties.get(name)
         if tie and not ranges.overlap(wanted, parsers.specifiers(tie)):
-            return unpinned(tie, f"that release goes with {self._torch}")
+            torch, arch = self.target.held["torch"], self.target.arch
+            return unpinned(
+                tie, tr("that release goes with torch {torch} on {arch}", torch=torch, arch=arch)
+            )
         limit = self.target.limits.get(name)
         if limit and not ranges.overlap(wanted, limit.requirement.specifier):
             floor = ranges.floor(wanted)
@@ -138,7 +154,7 @@ class Rules:
             return unpinned(floor if fits else str(limit.requirement.specifier), limit.why)
         labels = [each.version.partition("+")[2] for each in wanted]
         if not self.target.catalog.has_cuda and any("cu1" in label for label in labels):
-            return unpinned(f"=={ranges.lowest(wanted)}", "its label names a build for CUDA")
+            return unpinned(f"=={ranges.lowest(wanted)}", tr("its label names a build for CUDA"))
         return None
 
     def _with_versions(self, verdict: Verdict, line: Line) -> Verdict:
@@ -159,12 +175,19 @@ class Rules:
         name = name_of(line)
         if not self._admits(line, self.target.held.get(name)):
             have = f"{name} {self.target.held.get(name) or ''}".strip()
-            fix = (
-                "answer adapt=true" if self.policy.adapt is None else "let custom.json leave it be"
-            )
+            if self.policy.adapt is None:
+                fix = tr("Change that line to `{name}`, or answer adapt=true.", name=name)
+            else:
+                fix = tr("Change that line to `{name}`, or let custom.json leave it be.", name=name)
             raise Failure(
-                f"Refused, to protect the image's {have}:\n"
-                f"    {line.place} asks for {redact(line.text)}\n"
-                f"Change that line to `{name}`, or {fix}. "
-                f'To replace it on purpose, add "{name}" to "allow" in custom.json.'
+                tr(
+                    "Refused, to protect the image's {have}:\n"
+                    '    {place} asks for {line}\n{fix} To replace it on purpose, add "{name}" to '
+                    '"allow" in custom.json.',
+                    have=have,
+                    place=line.place,
+                    line=redact(line.text),
+                    fix=fix,
+                    name=name,
+                )
             )

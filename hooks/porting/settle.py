@@ -8,6 +8,7 @@ from typing import Sequence
 from ..model.requirements import Line
 from ..support import parsers
 from ..support.errors import Failure
+from ..support.language import tr
 from ..support.process import background
 from . import blame, ranges
 from .lines import location_of
@@ -57,8 +58,11 @@ class Settlement:
                     self._take_back_needless_changes()
                     return
         raise Failure(
-            f"The requirements still conflict after {MAX_ROUNDS} changes. List only the packages "
-            "that the code imports in a file, and answer requirements_file=FILE."
+            tr(
+                "The requirements still conflict after {rounds} changes. List only the packages "
+                "that the code imports in a file, and answer requirements_file=FILE.",
+                rounds=MAX_ROUNDS,
+            )
         )
 
     @property
@@ -185,7 +189,9 @@ class Settlement:
                 return
         for want in blamed:
             if want.untried(downward=False):
-                want.why = want.why or f"{build.requirement} has no wheel, and does not build"
+                want.why = want.why or tr(
+                    "{requirement} has no wheel, and does not build", requirement=build.requirement
+                )
                 want.tried.append(want.untried(downward=False)[0])
                 return
         raise blame.unbuilt([want.written for want in blamed], build)

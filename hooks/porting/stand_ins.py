@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Iterable, Mapping
 
 from ..model.requirements import Line
+from ..support.language import tr
 from .catalog import without_patterns
 from .lines import name_of
 from .result import Action, Change
@@ -38,7 +39,11 @@ class StandIns:
     def changes(self, picks: Mapping[str, Pick]) -> list[Change]:
         return [
             replace(
-                verdict.on(name, name, f"needed by {', '.join(picks[name].needed_by)}"),
+                verdict.on(
+                    name,
+                    name,
+                    tr("needed by {packages}", packages=", ".join(picks[name].needed_by)),
+                ),
                 indirect=True,
             )
             for name, verdict in self._verdicts.items()

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Mapping, Sequence
 from ..model.custom import Custom
 from ..model.stack import GuardRules
 from ..support import parsers
+from ..support.language import tr
 from ..support.records import once
 from .catalog import Catalog, matches
 
@@ -75,10 +76,14 @@ class Target:
             wanted = parsers.requirement(text)
             name = parsers.canonical(wanted.name)
             if wanted.specifier and self.applies(wanted) and name not in self.held:
-                owner = "this stack" if text in self.caps else "the image's torch"
                 wanted.marker = None
                 wanted.specifier &= found[name].requirement.specifier if name in found else ""
-                found[name] = Limit(wanted, f"{owner} needs {name}{wanted.specifier}")
+                needed = f"{name}{wanted.specifier}"
+                if text in self.caps:
+                    why = tr("this stack needs {needed}", needed=needed)
+                else:
+                    why = tr("the image's torch needs {needed}", needed=needed)
+                found[name] = Limit(wanted, why)
         return found
 
     @once

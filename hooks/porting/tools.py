@@ -12,6 +12,7 @@ from typing import Any, Callable, Mapping, Sequence
 from ..support.errors import Failure
 from ..support.files import digest
 from ..support.indexes import PipSettings
+from ..support.language import tr
 from ..support.owned import Owned
 from ..support.process import Finished, capture
 from ..support.secrets import redact, without_login
@@ -24,9 +25,14 @@ class ToolFailed(Failure):
     """uv or pip failed, for a reason that need not lie in the requirements."""
 
     def __init__(self, what: str, output: str) -> None:
+        said = quoted(output or tr("It did not finish."))
         super().__init__(
-            f"{what}:\n{quoted(output or 'It did not finish.')}\nIf that names an index or a Git "
-            "host, check its address, the proxy and your login: pip config list"
+            tr(
+                "{what}:\n{said}\nIf that names an index or a Git host, check its address, the "
+                "proxy and your login: pip config list",
+                what=what,
+                said=said,
+            )
         )
         self.output = output
 
@@ -86,7 +92,9 @@ class Tools:
             pip = [sys.executable, "-m", "pip", "install", *arguments]
             ended = capture(pip, TIMEOUT, {**indexes, **self._variables}, self.scratch)
         if ended.status != 0:
-            raise ToolFailed(f"Could not fetch {', '.join(wanted)}", ended.errors)
+            raise ToolFailed(
+                tr("Could not fetch {packages}", packages=", ".join(wanted)), ended.errors
+            )
 
     def yaml(self) -> Any:
         """PyYAML, fetched only for a repository that needs it."""

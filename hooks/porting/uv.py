@@ -14,6 +14,7 @@ from ..model.requirements import Line
 from ..support import parsers
 from ..support.errors import Failure
 from ..support.files import digest
+from ..support.language import tr
 from ..support.owned import Owned
 from ..support.parsers import canonical
 from ..support.process import Finished
@@ -153,8 +154,13 @@ class Resolver:
         trouble = self.tools.settings.trouble_with(name)
         if trouble:
             raise Failure(
-                f"An index refuses or does not answer:\n{quoted(trouble)}\nCheck your proxy and "
-                "your login there. For another index, answer mirror=NAME or 'addresses={pip: URL}'."
+                tr(
+                    "An index refuses or does not answer:\n{trouble}\nCheck your proxy and "
+                    "your login there. For another index, answer mirror=NAME or "
+                    "'addresses={addresses}'.",
+                    trouble=quoted(trouble),
+                    addresses="{pip: URL}",
+                )
             )
         self._index_answers = True
 
@@ -195,7 +201,7 @@ def _explained(ended: Finished) -> Exception:
     is_unanswered = re.search(r"could not be queried|\b40[13] ", hints)
     if body.startswith("error: No solution found") and not is_unanswered:
         return _conflict(body.partition("cause: ")[2])
-    return ToolFailed("uv could not resolve the requirements", text)
+    return ToolFailed(tr("uv could not resolve the requirements"), text)
 
 
 def _conflict(proof: str) -> Conflict:

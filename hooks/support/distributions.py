@@ -19,6 +19,7 @@ from urllib.parse import unquote, urlparse
 
 from .errors import BadInput, Failure
 from .files import read_json
+from .language import tr
 from .parsers import canonical
 from .process import capture
 
@@ -149,7 +150,12 @@ def import_path() -> list[str]:
     code = "import json, sys; print(); print(json.dumps(list(filter(None, sys.path))))"
     ended = capture([sys.executable, "-c", code], 120, cwd=Path("/"))
     if ended.status != 0:
-        raise Failure(f"Python no longer starts. Rebuild the container.\n{ended.errors[-500:]}")
+        raise Failure(
+            tr(
+                "Python no longer starts. Rebuild the container.\n{errors}",
+                errors=ended.errors[-500:],
+            )
+        )
     folders: list[str] = json.loads(ended.output.splitlines()[-1])
     return folders
 

@@ -7,6 +7,8 @@ import errno
 import shlex
 from typing import Iterable
 
+from .language import tr
+
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
 NOT_ALLOWED = (errno.EACCES, errno.EPERM, errno.EROFS)
 
@@ -25,22 +27,29 @@ class BadInput(Failure):
 
 def system_failure(error: OSError) -> Failure:
     """An error of the operating system, with its path and what to do about it."""
-    path = str(error.filename or ".")
-    cause = f"{error.strerror}: {path}" if error.filename else str(error.strerror or error)
+    path = shlex.quote(str(error.filename or "."))
+    cause = f"{error.strerror}: {error.filename}" if error.filename else error.strerror or error
     if error.errno in NO_ROOM:
-        fix = f"The disk is full. See which: df -h {shlex.quote(path)}. Free some space"
+        fix = tr(
+            "The disk is full. See which: df -h {path}. Free some space, then run this again.",
+            path=path,
+        )
     elif error.errno in NOT_ALLOWED:
-        fix = f"See who may use it: namei -l {shlex.quote(path)}. Correct that"
+        fix = tr(
+            "See who may use it: namei -l {path}. Correct that, then run this again.", path=path
+        )
     else:
-        fix = "Correct that"
-    return Failure(f"{cause}.\n{fix}, then run this again.")
+        fix = tr("Correct that, then run this again.")
+    return Failure(f"{cause}.\n{fix}")
 
 
 def nearest(word: object, known: Iterable[str]) -> str:
     """Advice for a word that is not among the known ones."""
     choices = list(known)
     close = closest(word, choices)
-    return f'Did you mean "{close}"?' if close else f"Use one of: {', '.join(choices)}."
+    if close:
+        return tr('Did you mean "{close}"?', close=close)
+    return tr("Use one of: {choices}.", choices=", ".join(choices))
 
 
 def closest(word: object, known: Iterable[str]) -> str | None:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from .errors import BadInput
+from .language import tr
 
 MAX_BYTES = 4 << 20
 MAX_DEPTH = 32
@@ -24,19 +25,29 @@ def decode(data: bytes, name: object, errors: str = "strict") -> str:
     try:
         return re.sub(r"\r\n?", "\n", data.decode(json.detect_encoding(data), errors))
     except UnicodeDecodeError:
-        raise BadInput(f"{name} is neither UTF-8 nor UTF-16. Save it as UTF-8.") from None
+        raise BadInput(
+            tr("{name} is neither UTF-8 nor UTF-16. Save it as UTF-8.", name=name)
+        ) from None
 
 
 def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
     if path.exists() and not path.is_file():  # a pipe would never end
-        raise BadInput(f"Cannot read {path}: it is not a file.")
+        raise BadInput(tr("Cannot read {path}: it is not a file.", path=path))
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)
     except OSError as error:
-        raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
+        raise BadInput(
+            tr("Cannot read {path}: {reason}.", path=path, reason=error.strerror)
+        ) from None
     if len(data) > limit:
-        raise BadInput(f"{path} is over the limit of {limit >> 20} MiB. Is it the right file?")
+        raise BadInput(
+            tr(
+                "{path} is over the limit of {limit} MiB. Is it the right file?",
+                path=path,
+                limit=limit >> 20,
+            )
+        )
     return data
 
 
@@ -58,7 +69,9 @@ def parse_json(text: str, name: object) -> Any:
         found: dict[str, Any] = {}
         for key, value in pairs:
             if key in found:
-                raise BadInput(f'{name}: "{key}" appears twice in one object. Keep one.')
+                raise BadInput(
+                    tr('{name}: "{key}" appears twice in one object. Keep one.', name=name, key=key)
+                )
             found[key] = value
         return found
 
@@ -67,12 +80,22 @@ def parse_json(text: str, name: object) -> Any:
     try:
         return json.loads(text, object_pairs_hook=without_repeats) if text.strip() else {}
     except json.JSONDecodeError as error:
-        conflict = re.search(r"^<<<<<<< ", text, re.MULTILINE)
-        fix = "Resolve the merge conflict" if conflict else "Check the commas, quotes and brackets"
-        place = f"{name}, line {error.lineno}, column {error.colno}"
-        raise BadInput(f"{place}: {error.msg}. {fix}.") from None
+        if re.search(r"^<<<<<<< ", text, re.MULTILINE):
+            fix = tr("Resolve the merge conflict.")
+        else:
+            fix = tr("Check the commas, quotes and brackets.")
+        raise BadInput(
+            tr(
+                "{name}, line {line}, column {column}: {problem}. {fix}",
+                name=name,
+                line=error.lineno,
+                column=error.colno,
+                problem=error.msg,
+                fix=fix,
+            )
+        ) from None
     except ValueError:
-        raise BadInput(f"{name} has a number that is too long. Quote it.") from None
+        raise BadInput(tr("{name} has a number that is too long. Quote it.", name=name)) from None
 
 
 def _limit_depth(text: str, name: object) -> None:
@@ -80,7 +103,13 @@ def _limit_depth(text: str, name: object) -> None:
     for bracket in BRACKET.finditer(text):
         depth += bool(bracket[1]) - bool(bracket[2])
         if depth > MAX_DEPTH:
-            raise BadInput(f"{name} is nested over the limit of {MAX_DEPTH} levels. Flatten it.")
+            raise BadInput(
+                tr(
+                    "{name} is nested over the limit of {limit} levels. Flatten it.",
+                    name=name,
+                    limit=MAX_DEPTH,
+                )
+            )
 
 
 def as_json(value: Any) -> str:

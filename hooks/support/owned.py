@@ -14,13 +14,16 @@ from pathlib import Path
 from typing import IO, Any, Iterable, Iterator
 
 from .errors import Failure
+from .language import tr
 
 MOUNT_TABLE = Path("/proc/self/mountinfo")
 
 
 class NotOurs(Failure):
-    def __init__(self, path: Path, why: str) -> None:
-        super().__init__(f"{path} {why}, so it is left alone. Move it away, then run this again.")
+    def __init__(self, why: str) -> None:
+        super().__init__(
+            tr("{why}, so it is left alone. Move it away, then run this again.", why=why)
+        )
 
 
 def mount_points() -> set[Path]:
@@ -92,7 +95,7 @@ class Owned:
         """Open a file to write or append to it. A link is refused."""
         path = self._locate(path)
         if path.is_symlink():
-            raise NotOurs(path, "is a link")
+            raise NotOurs(tr("{path} is a link", path=path))
         self.make_folder(path.parent)
         is_new = not path.exists()
         file = path.open(mode)
@@ -152,9 +155,9 @@ class Owned:
         """Where the path really is, once that is known to be ours."""
         real = Path(os.path.realpath(path.parent), path.name)
         if path.name == ".." or self.root not in real.parents:
-            raise NotOurs(path, f"leads outside {self.root}")
+            raise NotOurs(tr("{path} leads outside {root}", path=path, root=self.root))
         if self.mounts and not self.mounts.isdisjoint([real, *real.parents]):
-            raise NotOurs(path, "is mounted from elsewhere")
+            raise NotOurs(tr("{path} is mounted from elsewhere", path=path))
         return real
 
     def _walk(self, top: Path) -> Iterator[str]:

@@ -11,6 +11,7 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 from .errors import Failure
+from .language import tr
 
 if TYPE_CHECKING:
     from packaging.markers import Marker
@@ -24,7 +25,9 @@ def _from_pip(module: str) -> Any:
         return importlib.import_module(f"pip._vendor.{module}")
     except ImportError:
         fix = f"{sys.executable} -m pip install --upgrade pip"
-        raise Failure(f"This needs a pip that has {module}. Run: {fix}") from None
+        raise Failure(
+            tr("This needs a pip that has {module}. Run: {fix}", module=module, fix=fix)
+        ) from None
 
 
 def canonical(name: str) -> str:

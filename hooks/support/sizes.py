@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+from .language import tr
 from .owned import mount_points
 
 BLOCK = 512
@@ -20,7 +21,7 @@ class Size(NamedTuple):
     def __str__(self) -> str:
         large = self.bytes >= 1e9
         amount = f"{self.bytes / 1e9:.1f} GB" if large else f"{self.bytes / 1e6:.0f} MB"
-        return amount if self.whole else f"over {amount}"
+        return amount if self.whole else tr("over {amount}", amount=amount)
 
 
 def size_of(folder: Path, seconds: float) -> Size:

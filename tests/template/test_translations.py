@@ -1,22 +1,33 @@
 """Every message of the hooks has its Chinese, checked on their source."""
 
 import ast
+import json
 import re
 import string
 from pathlib import Path
 
 import pytest
+import yaml
 
 from tests.support.translations import chinese, chinese_by_file
 
 HOOKS = Path(__file__).parents[2] / "hooks"
+CATALOG = HOOKS.with_name("catalog")
 # The rooms and files whose messages must all be marked.
 COVERED = [
     "cli.py",
+    "commands/lock.py",
+    "model/",
+    "porting/",
+    "support/",
 ]
 MARKS = {"tr", "later"}
 # What shows a message, and how many of its first arguments are names.
-SHOWS = {"Failure": 0, "BadInput": 0, "Result": 2, "say": 0}
+SHOWS = {
+    **dict.fromkeys(("Failure", "BadInput", "say"), 0),
+    **dict.fromkeys(("BackendFailed", "InstallFailed", "NotOurs", "ToolFailed", "_worded"), 0),
+    "Result": 2,
+}
 FOR_SCRIPTS = re.compile(r"is ready\.")
 SENTENCE = re.compile(
     r"\b[A-Z][a-z]+ [a-z]+\b"
@@ -40,6 +51,21 @@ def calls_of(names, tree):
 
 MARKED = [(path, call) for path, tree in TREES.items() for call in calls_of(MARKS, tree)]
 TEXTS = {getattr(call.args[0], "value", None) for _, call in MARKED}
+
+
+def rules_in(schema):
+    """The descriptions that are quoted when a value does not fit its pattern."""
+    if isinstance(schema, dict):
+        yield from [schema["description"]] if "pattern" in schema else []
+        for part in schema.values():
+            yield from rules_in(part)
+
+
+def catalog_texts():
+    porting = yaml.load((CATALOG / "porting.yml").read_text("utf-8"), yaml.CSafeLoader)
+    schema = json.loads((CATALOG / "schemas/custom.schema.json").read_text("utf-8"))
+    cuda_only = (entry[key] for entry in porting["cuda_only"] for key in ("why", "advice"))
+    return {*cuda_only, *rules_in(schema)}
 
 
 def placeholders(text):
@@ -70,14 +96,16 @@ def test_marked_texts_are_literals_that_get_their_values():
 
 
 def test_every_marked_text_is_translated_and_every_translation_is_used():
-    assert sorted(TEXTS - chinese().keys()) == []
-    assert sorted(chinese().keys() - TEXTS) == []
+    texts = TEXTS | catalog_texts()
+    assert sorted(texts - chinese().keys()) == []
+    assert sorted(chinese().keys() - texts) == []
 
 
 def test_a_translation_keeps_the_placeholders_and_can_pass_through_jinja():
     for english, text in chinese().items():
         assert placeholders(text) == placeholders(english), english
-        assert re.search("[^ -~\n]", text), english
+        assert text != english
+        assert ("is ready." in text) == ("is ready." in english), english
         assert not re.search(r"\{[{%#]", english + text), english
 
 
