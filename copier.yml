@@ -28,7 +28,7 @@ preset_files:
 ---
 !include template/questions/destination.yml
 ---
-!include template/questions/language.yml
+!include template/questions/locale.yml
 ---
 !include template/questions/hardware.yml
 ---

@@ -3,6 +3,7 @@
 # The default of every question but the hardware's, in the order of asking.
 answers:
   language: en
+  mirror: none
   model: none
   checkouts: []
   model_requirements_file: ""
@@ -28,7 +29,6 @@ answers:
   data_dir: ""
   project: auto
   network: host
-  mirror: none
   addresses: {}
   git_mirrors: {}
   shm_size: auto
@@ -99,8 +99,9 @@ addresses:
 # Sources: the Dockerfiles of Ascend/MindSpeed-LLM and vllm-project/vllm-ascend, and each mirror's
 # listing. Only Aliyun is known to carry CPU torch. hf-mirror.com is run by a third party.
 mirrors:
-  none: {hub: huggingface}
+  none: {title: the official sources, hub: huggingface}
   huawei:
+    title: Huawei Cloud
     hub: modelscope
     addresses:
       pip: https://repo.huaweicloud.com/repository/pypi/simple
@@ -109,6 +110,7 @@ mirrors:
       dnf: https://repo.huaweicloud.com/openeuler
       huggingface: https://hf-mirror.com
   tsinghua:
+    title: Tsinghua University
     hub: modelscope
     addresses:
       pip: https://pypi.tuna.tsinghua.edu.cn/simple
@@ -117,6 +119,7 @@ mirrors:
       dnf: https://mirrors.tuna.tsinghua.edu.cn/openeuler
       huggingface: https://hf-mirror.com
   aliyun:
+    title: Alibaba Cloud
     hub: modelscope
     addresses:
       pip: https://mirrors.aliyun.com/pypi/simple/

@@ -59,6 +59,10 @@ class Questionnaire:
                     context["_copier_answers"] = context["_copier_answers"] | {name: context[name]}
         return context
 
+    def question(self, name: str, context: Data) -> Question:
+        """One question, as Copier would put it after these answers."""
+        return Question(name, AnswersMap(), context, self._jinja, **self.questions[name])
+
     def render(self, name: str, context: Data) -> str:
         return self._jinja.get_template(f"{FILES}/{name}.jinja").render(context)
 

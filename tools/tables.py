@@ -10,6 +10,7 @@ from tools.combinations import ROOT, Data, Questionnaire, load
 
 MARKERS = re.compile(r"(<!-- table: ([\w-]+) -->\n).*?(<!-- end -->)", re.DOTALL)
 PAGES = (ROOT / "docs/reference.md", ROOT / "docs/troubleshooting.md")
+SAME_CHOICES = ("language", "mirror", "user", "stack", "network")  # whatever the hardware
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -30,21 +31,26 @@ def credit(entry: Data) -> str:
     return f"[{entry['evidence']}]({entry['source']})"
 
 
+def vendor_asking(question: str) -> Data:
+    """As much of a vendor as the help of its version question needs."""
+    sdks = (vendor["sdk"] for vendor in load("catalog/vendors").values())
+    names = [sdk["name"] for sdk in sdks if sdk["question"] == question]
+    return {"sdk": {"name": names[0] if len(names) == 1 else "SDK"}}
+
+
 def questions(questionnaire: Questionnaire) -> str:
-    defaults = questionnaire.ask({"more": True}) | {"more": False}
+    defaults = questionnaire.ask({})
     rows = []
     for name, question in questionnaire.questions.items():
         when = question.get("when", "")
         if when is False:
             continue
-        text = re.sub(r" ?\{\{.*?\}\}", "", question["help"].partition("\n")[0])
-        choices = question.get("choices", [])
-        listed = choices.values() if isinstance(choices, dict) else choices
-        values = "" if isinstance(choices, str) else code(listed)
-        value = defaults.get(name, "")
-        default = (
-            code([value if isinstance(value, str) else json.dumps(value)]) if value != "" else ""
-        )
+        asked = questionnaire.question(name, defaults | {"vendor_data": vendor_asking(name)})
+        text = asked.get_message().partition("\n")[0]
+        values = code(c.value for c in asked._formatted_choices) if name in SAME_CHOICES else ""
+        value = defaults["box"]["answers"].get(name, defaults.get(name, ""))
+        shown = value if isinstance(value, str) else json.dumps(value)
+        default = "" if value in ("", [], {}) else code([shown])
         rows.append([code([name]), prose(text), values, default, "yes" if "more " in when else ""])
     return table(["Name", "Question", "Choices", "Default", "Behind `more`"], rows)
 

@@ -1,5 +1,6 @@
 """Turn answers as people type them into the values that the template's questions expect."""
 
+import json
 import re
 import sys
 import unicodedata
@@ -9,12 +10,13 @@ from functools import cache
 from typing import Any
 
 import yaml
+from jinja2 import Environment, FileSystemLoader
 
 from hooks.model.cards import Cards
 from hooks.support.errors import BadInput, nearest
 from hooks.support.files import decode
 
-from . import catalog
+from . import TEMPLATE, catalog
 from .catalog import Data
 from .terminal import excerpt
 
@@ -22,6 +24,7 @@ MAX_BYTES = 256 * 1024
 MAX_ITEMS = 500
 MAX_VALUES = 3000
 BOOKKEEPING = ("_commit", "_src_path", "accelbox_format", "accelbox_defaults")  # of answers files
+FILTERS = "jinja2_ansible_filters.AnsibleCoreFiltersExtension"  # as Copier loads them
 TRUTH = {"true": True, "yes": True, "y": True, "on": True, "1": True}
 TRUTH |= {"false": False, "no": False, "n": False, "off": False, "0": False}
 
@@ -128,13 +131,10 @@ def question_named(key: str) -> str:
 
 def normalise(name: str, value: Any) -> Any:
     question = catalog.questions()[name]
-    if question["type"] == "yaml":
-        if isinstance(value, str) and len(value) > MAX_BYTES:
-            raise BadInput(f"{name} is over the limit of {MAX_BYTES // 1024} KiB.")
-        if isinstance(value, str) and value.lstrip().startswith(("[", "{")):
-            value = parse_yaml(value, name)
-        is_list = isinstance(catalog.default_answers()[name], list)
-        return _as_list(name, value) if is_list else _as_mapping(name, value)
+    default = catalog.default_answers().get(name)
+    if isinstance(default, (list, dict)):
+        value = _read(name, value) if isinstance(value, str) else value
+        return _as_list(name, value) if isinstance(default, list) else _as_mapping(name, value)
     if name == "cards":
         return _as_cards(",".join(_as_list(name, value)))
     text = _as_text(name, value).strip()
@@ -145,6 +145,22 @@ def normalise(name: str, value: Any) -> Any:
     if name == "shm_size":
         return text.lower().replace(" ", "").replace("ib", "")
     return choice(name, text) if "choices" in question else text
+
+
+def _read(name: str, text: str) -> Any:
+    """A list or mapping, as the template's own prompt would read it."""
+    if len(text) > (limit := _lists().longest_text):
+        raise BadInput(f"{name} is over the limit of {limit} characters.")
+    if json.loads(_lists().is_yaml(name, text.strip())):
+        return parse_yaml(text, name)  # here, so that 3.10 stays text
+    return json.loads(_lists().read(name, text))
+
+
+@cache
+def _lists() -> Any:
+    loader = FileSystemLoader(TEMPLATE)
+    jinja = Environment(loader=loader, extensions=[FILTERS], trim_blocks=True, lstrip_blocks=True)
+    return jinja.get_template("template/resolve/lists.jinja").module
 
 
 def _as_cards(text: str) -> str:

@@ -70,7 +70,8 @@ def _explained(text: str) -> Failure:
         advice = f'Did you mean "{close}"? ' if (close := closest(value, choices)) else ""
         reason = f'"{value}" is not possible here. {advice}Choices: {", ".join(choices)}.'
         return Refused(match[1], reason)
-    if match := re.match(r"Validation error for question '(\w+)': (.*)", text):
+    # The first of two lines is the short form, for Copier's prompt.
+    if match := re.match(r"Validation error for question '(\w+)': (?:.*\n(?=\S))?(.*)", text):
         return Refused(match[1], match[2])
     if match := re.fullmatch(r"'None' has no attribute (.*)", text):  # the template's `refuse`
         return BadInput(ast.literal_eval(match[1]))

@@ -12,7 +12,15 @@ recorded:
   default: >-
     {% from 'template/resolve/answers.jinja' import recorded_answers %}
     {%- set has_file = accelbox_format is defined and 'accelbox_format' not in _copier_conf.data %}
-    {{- recorded_answers(_external_data.answers_file if has_file else {}, _copier_conf.data, defaults.answers) }}
+    {{- recorded_answers(_external_data.answers_file if has_file else {}, _copier_conf.data, defaults.answers, language | default('en')) }}
+
+# The types of the questions that take a list or a mapping.
+types:
+  type: json
+  when: false
+  default: >-
+    {% from 'template/resolve/lists.jinja' import question_types %}
+    {{- question_types(_copier_conf, recorded) }}
 
 # The edition of the default answers under which the repository was generated. The first did not record it.
 edition:
@@ -26,7 +34,7 @@ place:
   when: false
   default: >-
     {% from 'template/resolve/place.jinja' import place %}
-    {{- place(_copier_conf.dst_path, accelbox_format is defined) }}
+    {{- place(_copier_conf.dst_path, accelbox_format is defined, language | default('en')) }}
 
 out_dir:
   type: str

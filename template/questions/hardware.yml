@@ -4,10 +4,12 @@
 
 preset:
   type: str
-  help: Start from a known project's setup?
+  help: >-
+    {% from 'template/resolve/language.jinja' import tr %}
+    {{- tr(language, "Start from a known project's setup?") }}
   choices: >-
     {% from 'template/resolve/choices.jinja' import titled_choices %}
-    {{- titled_choices(preset_files, first={'none - choose the hardware yourself': 'none'}) }}
+    {{- titled_choices(language, preset_files, first={'none': 'choose the hardware yourself'}) }}
   default: "{{ recorded.get('preset', 'none') if _copier_conf.defaults else 'none' }}"
 
 preset_data:
@@ -17,11 +19,13 @@ preset_data:
 
 vendor:
   type: str
-  help: Which accelerator?
+  help: >-
+    {% from 'template/resolve/language.jinja' import tr %}
+    {{- tr(language, 'Which accelerator?') }}
   when: "{{ not preset_data }}"
   choices: >-
     {% from 'template/resolve/choices.jinja' import titled_choices %}
-    {{- [preset_data.vendor] | to_json if preset_data else titled_choices(vendor_files) }}
+    {{- [preset_data.vendor] | to_json if preset_data else titled_choices(language, vendor_files) }}
   default: >-
     {{ preset_data.vendor if preset_data
     else recorded.vendor if _copier_conf.defaults and 'vendor' in recorded else defaults.prefer.vendor }}
@@ -38,11 +42,13 @@ chips:
   when: false
   default: >-
     {% from 'template/resolve/choices.jinja' import chip_offer %}
-    {{- chip_offer(vendor_data, preset_data, recorded, _copier_conf) }}
+    {{- chip_offer(language, vendor_data, preset_data, recorded, _copier_conf) }}
 
 chip:
   type: str
-  help: Which chip?
+  help: >-
+    {% from 'template/resolve/language.jinja' import tr %}
+    {{- tr(language, 'Which chip?') }}
   when: "{{ chips.choices | length > 1 }}"
   choices: "{{ chips.choices | to_json }}"
   default: "{{ chips.default }}"
@@ -57,28 +63,36 @@ offer:
 # UNSET leaves the other vendors' questions without a value.
 cann_version:
   type: str
-  help: Which CANN version?
+  help: >-
+    {% from 'template/resolve/language.jinja' import tr %}
+    {{- tr(language, 'Which {sdk} version?', sdk=vendor_data.sdk.name) }}
   when: "{{ offer.asked == 'cann_version' }}"
   choices: "{{ offer.versions if offer.question == 'cann_version' else offer.unused }}"
   default: "{{ offer.default if offer.question == 'cann_version' else UNSET }}"
 
 musa_version:
   type: str
-  help: Which MUSA version?
+  help: >-
+    {% from 'template/resolve/language.jinja' import tr %}
+    {{- tr(language, 'Which {sdk} version?', sdk=vendor_data.sdk.name) }}
   when: "{{ offer.asked == 'musa_version' }}"
   choices: "{{ offer.versions if offer.question == 'musa_version' else offer.unused }}"
   default: "{{ offer.default if offer.question == 'musa_version' else UNSET }}"
 
 corex_version:
   type: str
-  help: Which CoreX version?
+  help: >-
+    {% from 'template/resolve/language.jinja' import tr %}
+    {{- tr(language, 'Which {sdk} version?', sdk=vendor_data.sdk.name) }}
   when: "{{ offer.asked == 'corex_version' }}"
   choices: "{{ offer.versions if offer.question == 'corex_version' else offer.unused }}"
   default: "{{ offer.default if offer.question == 'corex_version' else UNSET }}"
 
 sdk_version:
   type: str
-  help: Which {{ vendor_data.sdk.name }} version?
+  help: >-
+    {% from 'template/resolve/language.jinja' import tr %}
+    {{- tr(language, 'Which {sdk} version?', sdk=vendor_data.sdk.name) }}
   when: "{{ offer.asked == 'sdk_version' }}"
   choices: "{{ offer.versions if offer.question == 'sdk_version' else offer.unused }}"
   default: "{{ offer.default if offer.question == 'sdk_version' else UNSET }}"
@@ -96,4 +110,4 @@ proposed:
   when: false
   default: >-
     {% from 'template/resolve/answers.jinja' import proposals %}
-    {{- proposals(release.answers, recorded, _copier_conf.defaults) }}
+    {{- proposals(release.answers, recorded, _copier_conf.defaults, types) }}

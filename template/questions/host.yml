@@ -1,106 +1,122 @@
 access:
   type: str
-  help: How are the cards reached? auto is the least privilege known to work
+  help: >-
+    {% from 'template/resolve/language.jinja' import tr %}
+    {{- tr(language, 'How are the cards reached? auto is the least privilege known to work') }}
   when: "{{ more or access is defined }}"
   choices: "{{ (['auto'] + release.routes | list) | to_json }}"
   default: "{{ proposed.access }}"
 
 cards:
   type: str
-  help: "The team's cards: auto, all, none, 0,1 or 4-7. `box cards` sets your own"
+  help: >-
+    {% from 'template/resolve/language.jinja' import tr %}
+    {{- tr(language, "The team's cards: auto, all, none, 0,1 or 4-7. `box cards` sets your own") }}
   when: "{{ more or cards is defined }}"
   default: "{{ proposed.cards }}"
   validator: >-
     {% from 'template/questions/validators.jinja' import card_list %}
-    {{- card_list(cards) }}
+    {{- card_list(language, cards) }}
 
 data_dir:
   type: str
-  help: A host folder for data and weights, mounted at the same path (optional)
+  help: >-
+    {% from 'template/resolve/language.jinja' import tr %}
+    {{- tr(language, 'A host folder for data and weights, mounted at the same path (optional)') }}
   when: "{{ more or data_dir is defined }}"
   default: "{{ proposed.data_dir }}"
   validator: >-
     {% from 'template/questions/validators.jinja' import one %}
-    {{- one(data_dir, 'folder', recorded.get('data_dir')) }}
+    {{- one(language, data_dir, 'folder', recorded.get('data_dir')) }}
 
 project:
   type: str
-  help: The project's name in the container's. auto takes the repository's folder
+  help: >-
+    {% from 'template/resolve/language.jinja' import tr %}
+    {{- tr(language, "The project's name in the container's. auto takes the repository's folder") }}
   when: "{{ more or project is defined }}"
   default: "{{ proposed.project }}"
   validator: >-
     {% from 'template/questions/validators.jinja' import one %}
-    {{- one(project, 'project', recorded.get('project')) }}
+    {{- one(language, project, 'project', recorded.get('project')) }}
 
 network:
   type: str
-  help: Which network? The image build uses it too
+  help: >-
+    {% from 'template/resolve/language.jinja' import tr %}
+    {{- tr(language, 'Which network? The image build uses it too') }}
   when: "{{ more or network is defined }}"
   choices: [host, bridge]
   default: "{{ proposed.network }}"
 
-mirror:
-  type: str
-  help: A mirror in mainland China for pip, apt, dnf, torch and the model hub?
-  when: "{{ more or mirror is defined }}"
-  choices: "{{ release.mirrors | list | to_json }}"
-  default: "{{ proposed.mirror }}"
-
 addresses:
-  type: yaml
+  type: "{{ types.addresses }}"
   multiline: false
-  help: "Single addresses to replace, as {pip: URL}\n   {{ release.addresses | join(', ') }}"
+  help: >-
+    {% from 'template/resolve/language.jinja' import tr %}
+    {{- tr(language, 'Single addresses to replace, such as pip=URL') }}
+    {{- '\n   ' ~ release.addresses | join(', ') }}
   when: "{{ more or addresses is defined }}"
   default: "{{ proposed.addresses }}"
   validator: >-
     {% from 'template/questions/validators.jinja' import address_map %}
-    {{- address_map(addresses, release.addresses, recorded.get('addresses')) }}
+    {{- address_map(language, addresses, release.addresses, recorded.get('addresses')) }}
 
 git_mirrors:
-  type: yaml
+  type: "{{ types.git_mirrors }}"
   multiline: false
-  help: 'Git hosts to replace, as {"https://github.com/": URL}'
+  help: >-
+    {% from 'template/resolve/language.jinja' import tr %}
+    {{- tr(language, 'Git hosts to replace, such as https://github.com/=URL') }}
   when: "{{ more or git_mirrors is defined }}"
   default: "{{ proposed.git_mirrors }}"
   validator: >-
     {% from 'template/questions/validators.jinja' import pairs %}
-    {{- pairs(git_mirrors, 'git_prefix', 'git_prefix', recorded.get('git_mirrors')) }}
+    {{- pairs(language, 'git_mirrors', git_mirrors, 'git_prefix', 'git_prefix', recorded.get('git_mirrors')) }}
 
 shm_size:
   type: str
-  help: How much shared memory? auto, or a size such as 64g
+  help: >-
+    {% from 'template/resolve/language.jinja' import tr %}
+    {{- tr(language, 'How much shared memory? auto, or a size such as 64g') }}
   when: "{{ more or shm_size is defined }}"
   default: "{{ proposed.shm_size }}"
   validator: >-
     {% from 'template/questions/validators.jinja' import one %}
-    {{- one(shm_size, 'size', recorded.get('shm_size')) }}
+    {{- one(language, shm_size, 'size', recorded.get('shm_size')) }}
 
 mounts:
-  type: yaml
+  type: "{{ types.mounts }}"
   multiline: false
-  help: More mounts for the whole team, as ["/models:/models:ro"]
+  help: >-
+    {% from 'template/resolve/language.jinja' import tr %}
+    {{- tr(language, 'More mounts for the whole team, such as /models:/models:ro') }}
   when: "{{ more or mounts is defined }}"
   default: "{{ proposed.mounts }}"
   validator: >-
     {% from 'template/questions/validators.jinja' import each %}
-    {{- each(mounts, 'mount', recorded.get('mounts')) }}
+    {{- each(language, 'mounts', mounts, 'mount', recorded.get('mounts')) }}
 
 env:
-  type: yaml
+  type: "{{ types.env }}"
   multiline: false
-  help: 'Variables, as {NAME: "value"}. They are committed, so give no secrets'
+  help: >-
+    {% from 'template/resolve/language.jinja' import tr %}
+    {{- tr(language, 'Variables, as NAME=VALUE. They are committed, so give no secrets') }}
   when: "{{ more or env is defined }}"
   default: "{{ proposed.env }}"
   validator: >-
     {% from 'template/questions/validators.jinja' import pairs %}
-    {{- pairs(env, 'name', 'text', recorded.get('env')) }}
+    {{- pairs(language, 'env', env, 'name', 'text', recorded.get('env')) }}
 
 run_args:
-  type: yaml
+  type: "{{ types.run_args }}"
   multiline: false
-  help: More flags for docker run, as [--ipc=host]
+  help: >-
+    {% from 'template/resolve/language.jinja' import tr %}
+    {{- tr(language, 'More flags for docker run, such as --ipc=host') }}
   when: "{{ more or run_args is defined }}"
   default: "{{ proposed.run_args }}"
   validator: >-
     {% from 'template/questions/validators.jinja' import each %}
-    {{- each(run_args, 'flag', recorded.get('run_args')) }}
+    {{- each(language, 'run_args', run_args, 'flag', recorded.get('run_args')) }}

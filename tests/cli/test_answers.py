@@ -52,7 +52,7 @@ def test_an_answer_means_what_its_author_meant(typed, meant):
 
 
 def test_every_question_of_yaml_says_whether_it_takes_a_list_or_a_mapping():
-    names = [name for name, question in catalog.questions().items() if question["type"] == "yaml"]
+    names = [name for name, question in catalog.questions().items() if "{{" in question["type"]]
     assert {type(normalise(name, "")) for name in names} == {list, dict}
     assert all(normalise(name, "") == catalog.default_answers()[name] for name in names)
 

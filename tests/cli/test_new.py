@@ -5,7 +5,7 @@ import sys
 import pexpect
 import pytest
 
-from accelbox import catalog, source
+from accelbox import source
 from tests.cli.helpers import edit, npu_smi, tree
 from tests.support.render import ROOT, box_json, render
 
@@ -90,8 +90,8 @@ def test_at_a_terminal_it_offers_a_name_proposes_and_asks_the_rest(repo, tmp_pat
         dimensions=(24, 80),
         encoding="utf-8",
     )
-    rest = ["preset", "checkouts", "model_requirements_file", "user", "more"]
-    asked = {catalog.questions()[name]["help"][:25]: "" for name in rest}
+    rest = ["Language", "A mirror", "Start from", "Frameworks", "The model's", "Who works", "More"]
+    asked = dict.fromkeys(rest, "")
     for prompt, reply in {"Name a second one": "a3", "Use these": "y", **asked}.items():
         child.expect_exact(prompt, timeout=60)
         child.send(reply + "\r")

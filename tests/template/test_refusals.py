@@ -40,7 +40,7 @@ OTHERS = [
     ({"adapt": "flase"}, "Give true or false"),
     ({"cuda_redirect": "of"}, "Give true or false"),
     ({"cuda_redirect": ""}, "Give true or false"),
-    ({"extras": "dev"}, "square brackets"),
+    ({"extras": {"dev": "1"}}, "Give a list"),
     ({"extras": ["a,b"]}, "the name of an extra"),
     ({"extras": ["dev"], "requirements_file": ""}, "Give requirements_file=auto"),
     ({"weights": ["a/b=/workspace"]}, "not on /workspace"),
@@ -57,8 +57,8 @@ OTHERS = [
     ({"data_dir": "/${localEnv:HOME}"}, "${"),
     ({"model_requirements_file": "/elsewhere/r.txt"}, "set data_dir"),
     ({"base_image": "a:1\nRUN x"}, "an image name"),
-    ({"packages": "a,b"}, "square brackets"),
-    ({"packages": ["--index-url=x"]}, "a quoted requirement"),
+    ({"packages": "torch 2.1"}, '"2.1" is not valid'),
+    ({"packages": ["--index-url=x"]}, "a requirement"),
     ({"system_packages": ["a; b"]}, "a package name"),
     ({"checkouts": ["MindSpeed"]}, "a Git URL"),
     ({"weights": ["Qwen3"]}, "ORG/MODEL"),
@@ -91,11 +91,13 @@ def test_an_invalid_recorded_answer_is_refused_by_name_and_never_reset(tmp_path,
     names = [
         name
         for name, question in questionnaire.questions.items()
-        if "validator" in question or "more " in str(question.get("when"))
+        if "validator" in question or " is defined" in str(question.get("when"))
     ]
     assert len(names) > 20
+    lists = questionnaire.ask({})["types"]
     for name in names:
-        recorded = {"accelbox_format": 1, "_src_path": str(shared_snapshot()), name: "a\nb"}
+        invalid = ["a\nb"] if name in lists else "a\nb"
+        recorded = {"accelbox_format": 1, "_src_path": str(shared_snapshot()), name: invalid}
         (tmp_path / ".copier-answers.yml").write_text(yaml.safe_dump(recorded))
         with pytest.raises(
             ValueError, match=f"(Validation error for question|choice for) '{name}'"
