@@ -32,6 +32,9 @@ def arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--no-smoke", action="store_true", help="stop before the smoke test")
     parser.add_argument(
+        "--no-weights", action="store_true", help="with --no-smoke: download no weights"
+    )
+    parser.add_argument(
         "--if-unfinished", action="store_true", help="do nothing if the container is ready now"
     )
 
@@ -40,7 +43,7 @@ def main(box: Box, args: argparse.Namespace) -> int:
     started = time.time()
     if args.if_unfinished and _has_nothing_to_do(box):
         return 0
-    runner = container.enter(box, _read_inputs(box))
+    runner = container.enter(box, _read_inputs(box), not (args.no_weights and args.no_smoke))
     if args.if_unfinished and runner.session.has_waited and _has_nothing_to_do(box):
         return 0
     try:

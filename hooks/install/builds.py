@@ -22,7 +22,7 @@ from ..model.paths import state_folder
 from ..support import parsers
 from ..support.distributions import Distribution
 from ..support.errors import Failure
-from ..support.files import digest, read_text
+from ..support.files import digest, read_text, stamp
 from ..support.owned import Owned
 from ..support.parsers import canonical
 from .checkouts import Record
@@ -60,7 +60,7 @@ class Build:
 
     def is_intact(self, project: Project) -> bool:
         unchanged = all(
-            _result_stamp(project.folder / name) == stamp for name, stamp in self.left.items()
+            _result_stamp(project.folder / name) == noted for name, noted in self.left.items()
         )
         return unchanged and self.sources in (None, _sources(project, self.left))
 
@@ -106,7 +106,7 @@ class Builder:
         return digest(self.cache.key(recipe.env), recipe, project.editable, clone, files)
 
     def _build(self, project: Project, job: Job) -> Build:
-        before = {name: _stamp(project.folder / name) for name in _untracked(project)}
+        before = {name: stamp(project.folder / name) for name in _untracked(project)}
         words = [*(["--editable"] if project.editable else []), str(project.folder)]
         setuptools = self.site.versions.get("setuptools", "0")
         if job.isolated or parsers.admits(parsers.specifiers(">=64"), setuptools):
@@ -123,7 +123,7 @@ class Builder:
         left = {
             n: _result_stamp(p)
             for n, p in after.items()
-            if _stamp(p) != before.get(n) or COMPILED.search(n)
+            if stamp(p) != before.get(n) or COMPILED.search(n)
         }
         left = dict(sorted(left.items(), key=lambda pair: not COMPILED.search(pair[0]))[:MAX_LEFT])
         paths = [*left, *(file.path for file in copy.files())]
@@ -206,6 +206,12 @@ class Builder:
         return build if self.site.built_from(project.folder) else None
 
 
+def left_by_build(project: Project) -> list[Path]:
+    """The files that this container's build left in the project's folder."""
+    note = read_state(_note(project))
+    return [project.folder / name for name in note["build"]["left"]] if note else []
+
+
 def _note(project: Project) -> Path:
     return state_folder() / f"builds/{digest(project.folder)}.json"
 
@@ -234,20 +240,12 @@ def _sources(project: Project, left: Mapping[str, str]) -> str:
     names += list_files(project.folder, "--others", "--exclude-standard", "--exclude=.*")
     names = sorted(name for name in {*names} if name not in left and "__pycache__" not in name)
     if not project.editable:
-        return digest({name: _stamp(project.folder / name) for name in names})
+        return digest({name: stamp(project.folder / name) for name in names})
     native = [project.folder / name for name in names if NATIVE_SOURCE.search(name)]
     return digest({str(path): zlib.crc32(path.read_bytes()) for path in native if path.is_file()})
-
-
-def _stamp(path: Path) -> str:
-    try:
-        status = path.stat()
-    except OSError:
-        return "gone"
-    return f"{status.st_size} {status.st_mtime_ns}"
 
 
 def _result_stamp(path: Path) -> str:
     """Only code counts by its content. A log or an .egg-info is written again by others."""
     is_code = COMPILED.search(path.name) or path.suffix == ".py"
-    return _stamp(path) if is_code else str(path.exists())
+    return stamp(path) if is_code else str(path.exists())

@@ -54,6 +54,15 @@ def compile_later(folder: Path, copies: Iterable[Distribution]) -> None:
         )
 
 
+def compile_lacking(copies: Iterable[Distribution]) -> None:
+    """In place and at once, for an image in which a job may not be able to write."""
+    sources = (source for copy in copies for source in _sources(copy))
+    lacking = [s for s in sources if not os.path.exists(importlib.util.cache_from_source(s))]
+    command = [sys.executable, "-m", "compileall", "-qq", "-j0", "-i", "-"]
+    names = os.fsencode("\n".join(lacking))
+    subprocess.run(command, input=names, stderr=subprocess.DEVNULL, check=False)
+
+
 def _archive(folder: Path, copy: Distribution) -> Path:
     return folder / f"{copy.info.name}.zip"
 

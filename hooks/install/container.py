@@ -26,7 +26,7 @@ def is_from_earlier_release() -> bool:
     return os.path.lexists(state_folder() / "packages")
 
 
-def enter(box: Box, lock: Lock) -> Runner:
+def enter(box: Box, lock: Lock, with_weights: bool = True) -> Runner:
     """Put the environment and the guard in place, which even a failed setup must leave behind."""
     if is_from_earlier_release():
         raise Failure(
@@ -52,4 +52,4 @@ def enter(box: Box, lock: Lock) -> Runner:
     environment.load()
     guard = Guard(box.guard, image, Site(image))
     guard.enforce()
-    return Runner(box, session, guard, lock)
+    return Runner(box, session, guard, lock, with_weights)

@@ -26,7 +26,7 @@ from ..porting.rules import Rules
 from ..porting.target import Policy, Target
 from ..porting.tools import ToolFailed, Tools
 from ..support.errors import BadInput, Failure
-from ..support.files import digest, read_bytes, read_text
+from ..support.files import digest, read_bytes, read_text, stamp
 from ..support.language import tr
 from ..support.owned import Owned
 from ..support.process import background
@@ -226,6 +226,6 @@ def _expected_conflicts(ported: Ported) -> list[ExpectedConflict]:
 
 def _content(file: Path) -> object:
     if file.suffix == ".whl":
-        return file.stat().st_size, file.stat().st_mtime_ns
+        return stamp(file)
     text = read_text(file, "replace")
     return digest(text, [os.environ.get(name) for name in VARIABLE.findall(text)])

@@ -37,8 +37,25 @@ class Downloads:
                 self.running[step.name] = background(self.weights.download, step, self.installer)
 
     def are_needed_by(self, step: Step) -> bool:
-        path = _path_read_by(step)
-        return path is not None and not {path, *path.parents}.isdisjoint(self._places)
+        return _reads(step, self._places)
+
+
+def without_absent_weights(steps: Sequence[Step], weights: Weights, repository: Path) -> list[Step]:
+    """Weights stay where they are here already, or where another step reads them."""
+
+    def can_wait(step: Step) -> bool:
+        if not isinstance(step, WeightsStep):
+            return False
+        places = [weights.folder(step), repository / step.weights]
+        is_absent = weights.needs_download(step) or not places[0].exists()
+        return is_absent and not any(_reads(other, places) for other in steps)
+
+    return [step for step in steps if not can_wait(step)]
+
+
+def _reads(step: Step, places: Sequence[Path]) -> bool:
+    path = _path_read_by(step)
+    return path is not None and not {path, *path.parents}.isdisjoint(places)
 
 
 def _path_read_by(step: Step) -> Path | None:

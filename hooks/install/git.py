@@ -9,9 +9,13 @@ import subprocess
 from pathlib import Path
 from typing import Iterable, Iterator
 
+from ..model.paths import Paths
 from ..support.language import tr
 from ..support.owned import Owned
 from .session import Session
+from .state import read_state, write_state
+
+MADE = "made.json"
 
 
 def attempt(folder: Path, *arguments: str) -> subprocess.CompletedProcess[bytes]:
@@ -54,6 +58,11 @@ def pattern_for(relative_path: str) -> str:
     return "/" + re.sub(r"([\\*?\[ ])", r"\\\1", relative_path)
 
 
+def made_by_steps(paths: Paths) -> list[Path]:
+    """What steps have left in the repository, and Git ignores only because setup told it to."""
+    return [paths.repository / name for name in read_state(paths.kept / MADE) or []]
+
+
 @contextlib.contextmanager
 def new_files_excluded(session: Session) -> Iterator[None]:
     repository = session.paths.repository
@@ -69,4 +78,6 @@ def new_files_excluded(session: Session) -> Iterator[None]:
         made = sorted(untracked() - before)
         if made:
             exclude(repository, map(pattern_for, made))
+            record = session.paths.kept / MADE
+            write_state(session.kept, record, sorted({*made, *(read_state(record) or [])}))
             session.say("      " + tr("added to .git/info/exclude: {names}", names=", ".join(made)))

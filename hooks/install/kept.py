@@ -45,6 +45,12 @@ def keep(paths: Paths, kept: Kept, stack_key: str) -> None:
     Owned(state_folder()).write(state_folder() / SCRIPT, "\n".join(lines) + "\n")
 
 
+def let_go() -> None:
+    """For a baked image, which has no folder of the host."""
+    site_modules.install("compiled", "", {})
+    Owned(state_folder()).remove(state_folder() / SCRIPT)
+
+
 def _link_downloads(owned: Owned, root: Path, folders: Mapping[str, str]) -> None:
     """Links at the hubs' default folders, where HF_HUB_CACHE would overrule a user's HF_HOME.
 

@@ -19,6 +19,13 @@ class Links:
         self._record = paths.kept / "links.json"
         self._made: dict[str, str] = read_state(self._record) or {}
 
+    @property
+    def made(self) -> list[Path]:
+        links = {Path(link): Path(target) for link, target in self._made.items()}
+        return [
+            link for link, target in links.items() if link.is_symlink() and _leads(link, target)
+        ]
+
     def is_settled(self, link: Path, target: Path) -> bool:
         if not link.is_symlink():
             return link.exists()

@@ -21,14 +21,10 @@ def why_not_ready(box: Box) -> str | None:
     if is_from_earlier_release():
         return tr("The container was made by an earlier accelbox, and must be rebuilt")
     try:
-        image = Image.read()
-        if image is None:
+        runner = onlooker(box)
+        if runner is None or not runner.progress.passed:
             return tr("Setup has not passed in this container")
-        guard = Guard(box.guard, image, Site(image))
-        runner = Runner(box, Session(box.paths), guard, Lock.read(box.paths.lock))
-        if not runner.progress.passed:
-            return tr("Setup has not passed in this container")
-        for reason in [runner.pending(), *guard.violations()]:
+        for reason in [runner.pending(), *runner.guard.violations()]:
             if reason:
                 return reason
     except Failure as failure:
@@ -36,6 +32,15 @@ def why_not_ready(box: Box) -> str | None:
     if runner.progress.passed != checked(box):
         return tr("The settings or checks have changed since the smoke test")
     return None
+
+
+def onlooker(box: Box, with_weights: bool = True) -> Runner | None:
+    """A runner that is only asked. None where setup has never begun."""
+    image = Image.read()
+    if image is None:
+        return None
+    guard = Guard(box.guard, image, Site(image))
+    return Runner(box, Session(box.paths), guard, Lock.read(box.paths.lock), with_weights)
 
 
 def checked(box: Box) -> str:

@@ -17,7 +17,7 @@ from ..model.requirements import Kind, Line, read_requirements
 from ..model.steps import InstallStep, PackagesStep, Remote, RequirementsStep, SourceStep
 from ..porting import candidates
 from ..support.errors import Failure
-from ..support.files import read_text
+from ..support.files import read_text, stamp
 from ..support.language import tr
 from ..support.records import typed
 from ..support.secrets import without_login
@@ -85,7 +85,7 @@ class Requests:
         """All that decides the request besides the step itself. It must be quick to find."""
         lines = self._lines(step)
         wheels = [self._local(line, self._cwd(step)) for line in lines]
-        stamps = [(w.stat().st_size, w.stat().st_mtime_ns) for w in wheels if w and w.is_file()]
+        stamps = [stamp(wheel) for wheel in wheels if wheel and wheel.is_file()]
         return [(line.text, line.subject, line.is_constraint) for line in lines], stamps
 
     def make(self, step: InstallStep) -> Request:

@@ -23,7 +23,7 @@ from . import bytecode, locking
 from .actions import Actions
 from .cache import Cache
 from .corrections import Corrections
-from .downloads import Downloads
+from .downloads import Downloads, without_absent_weights
 from .guard import Guard
 from .installer import Installer
 from .packages import unmet
@@ -32,7 +32,9 @@ from .session import Session
 
 
 class Runner:
-    def __init__(self, box: Box, session: Session, guard: Guard, lock: Lock) -> None:
+    def __init__(
+        self, box: Box, session: Session, guard: Guard, lock: Lock, with_weights: bool
+    ) -> None:
         self.session, self.guard, self.site = session, guard, guard.site
         self.cache = Cache.of(box, guard)
         self.installer = Installer(session, guard, self.cache, box.customisation.installer)
@@ -42,6 +44,8 @@ class Runner:
             for step in box.steps
             if not (isinstance(step, InstallStep) and self.actions.requests.is_idle(step))
         ]
+        if not with_weights:
+            self.steps = without_absent_weights(self.steps, self.actions.weights, box.repository)
         self.progress = Progress.read() or Progress(busy=self._differs_from_image())
         self.corrections = Corrections(box, self.actions)
         self.downloads = Downloads(self.actions.weights, self.installer)

@@ -112,6 +112,15 @@ def _limit_depth(text: str, name: object) -> None:
             )
 
 
+def stamp(path: Path) -> str:
+    """It changes whenever the file is written, and costs no reading."""
+    try:
+        status = path.stat()
+    except OSError:
+        return "gone"
+    return f"{status.st_size} {status.st_mtime_ns}"
+
+
 def as_json(value: Any) -> str:
     return json.dumps(value, indent=2, ensure_ascii=False) + "\n"
 

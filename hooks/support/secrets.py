@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import mmap
 import os
 import re
-from typing import Mapping
+from pathlib import Path
+from typing import Mapping, Sequence
 from urllib.parse import unquote
 
 SENSITIVE = r"token|secret|passw(?:or)?d|credential|(?:api|access|private)[_-]?key|serial|signature"
@@ -35,6 +37,7 @@ MAYBE_SECRET = re.compile(
     r"\b(hf_|sk-|ms-|gh[pousr]_|github_pat_|glpat-|AKIA)[\w-]{12}"
     r"|(?<![\w/])[A-Za-z0-9+]{32}|(?i:token|password|secret|api[_-]?key)[=:]"
 )
+LOGIN = re.compile(r"(?:\w+://)?(?P<pair>[^:@/]*:(?P<password>.+))@[^@]+")
 SHORTEST = 8  # a shorter value would hide ordinary words
 
 
@@ -62,13 +65,29 @@ def without_login(url: str) -> str:
     return URL_QUERY.sub("", URL_LOGIN.sub("", url))
 
 
+def secrets_in(variables: Mapping[str, str]) -> list[str]:
+    """What to search files for. A password counts with its user, since alone it may be any word."""
+    logins = (LOGIN.fullmatch(value) for value in variables.values() if "@" in value)
+    pairs = {login["pair"]: login["password"] for login in logins if login}
+    passwords = {*pairs.values(), *map(unquote, pairs.values())}
+    tokens = set(_values(variables)) - passwords
+    return sorted({*pairs, *map(unquote, pairs), *tokens})
+
+
+def is_in_file(secrets: Sequence[str], path: Path) -> bool:
+    if not (secrets and path.is_file() and path.stat().st_size):
+        return False
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ) as content:
+        return any(content.find(os.fsencode(secret)) >= 0 for secret in secrets)
+
+
 def _values(variables: Mapping[str, str]) -> list[str]:
     """The secrets in these variables, longest first."""
     found = set()
     for name, value in variables.items():
-        login = re.fullmatch(r"(?:\w+://)?[^:@/]*:(.+)@[^@]+", value) if "@" in value else None
+        login = LOGIN.fullmatch(value) if "@" in value else None
         if login:
-            found |= {login[1], unquote(login[1])}
+            found |= {login["password"], unquote(login["password"])}
         elif len(value) >= SHORTEST and value[0] != "/" and SECRET_NAME.search(name):
             found.add(value)
     return sorted(found, key=len, reverse=True)

@@ -65,6 +65,11 @@ def recipes() -> Data:
     return _file(TEMPLATE / "catalog/recipes.yml")
 
 
+def baking() -> Data:
+    """What stays out of a baked image."""
+    return _file(TEMPLATE / "catalog/baking.yml")
+
+
 def questions() -> dict[str, Data]:
     """The questions that take an answer, without the computed values."""
     every = (item for file in _files("template/questions").values() for item in file.items())

@@ -36,8 +36,9 @@ def _parser() -> ArgumentParser:
         "import", "turn a script, Compose file or devcontainer.json into answers", "importer"
     )
     plan = command("plan", "show what setup would install, without an engine or a card")
+    image = command("image", "bake the repository, its checkouts and its packages into an image")
 
-    for each in (new, update, validate, plan):
+    for each in (new, update, validate, image, plan):
         where = "the repository (default: here), or its .devcontainer[/NAME]"
         each.add_argument(
             "destination", metavar="DEST", type=Path, nargs="?", default=".", help=where
@@ -66,6 +67,14 @@ def _parser() -> ArgumentParser:
     listing.add_argument("--chip", help="only this chip's")
     plan.add_argument(
         "--arch", choices=["x86_64", "aarch64"], help="the server's CPU (default: this machine's)"
+    )
+    image.add_argument("--tag", required=True, metavar="NAME", help="such as registry/team/model:1")
+    image.add_argument(
+        "--include",
+        action="append",
+        default=[],
+        metavar="PATTERN",
+        help="also take these files, though Git ignores them or they look like weights",
     )
     importer.add_argument(
         "--from", dest="source", default="-", metavar="FILE", help="default: standard input"

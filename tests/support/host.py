@@ -1,10 +1,13 @@
 """The fake host that engine.sh makes, as one test sees it. tests/README.md shows how to use it."""
 
+import itertools
 import json
 import os
 import re
 import shutil
 import subprocess
+import sys
+import sysconfig
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -117,6 +120,15 @@ class Host:
 
     def box(self, repo, *args, **options):
         return self.run("python3", ".devcontainer/box", *args, cwd=repo, **options)
+
+    def accelbox(self, *args, env=None, **options):
+        """The working tree's `accelbox` command. close() removes an image that it tags."""
+        # An ordinary user may be unable to reach the interpreter that runs the tests.
+        python = "/usr/bin/python3" if self._become_user else sys.executable
+        path = f"{Path(__file__).parents[2] / 'src'}:{sysconfig.get_path('purelib')}"
+        self._tags += [tag for flag, tag in itertools.pairwise(args) if flag == "--tag"]
+        env = {"PYTHONPATH": path, **(env or {})}
+        return self.run(python, "-m", "accelbox", *args, env=env, **options)
 
     def up(self, repo, config=None, rebuild=False, env=None):
         """Reopen in Container, or Rebuild Container. `config` is relative to `repo`."""
