@@ -70,6 +70,12 @@ class Engine:
     def id_of(self, image: str) -> str | None:
         return self._inspected_image(image).get("Id")
 
+    def architecture_and_size(self, image: str) -> tuple[str, int]:
+        facts = self._inspected_image(image)
+        if not facts:
+            raise self._unusable(f"it does not describe {image}")
+        return facts["Architecture"], facts["Size"]
+
     def tags_of(self, image: str) -> list[str] | None:
         """None if there is no such image."""
         facts = self._inspected_image(image)

@@ -37,8 +37,9 @@ def _parser() -> ArgumentParser:
     )
     plan = command("plan", "show what setup would install, without an engine or a card")
     image = command("image", "bake the repository, its checkouts and its packages into an image")
+    bundle = command("bundle", "write one file for a host with no network")
 
-    for each in (new, update, validate, image, plan):
+    for each in (new, update, validate, image, bundle, plan):
         where = "the repository (default: here), or its .devcontainer[/NAME]"
         each.add_argument(
             "destination", metavar="DEST", type=Path, nargs="?", default=".", help=where
@@ -69,13 +70,15 @@ def _parser() -> ArgumentParser:
         "--arch", choices=["x86_64", "aarch64"], help="the server's CPU (default: this machine's)"
     )
     image.add_argument("--tag", required=True, metavar="NAME", help="such as registry/team/model:1")
-    image.add_argument(
-        "--include",
-        action="append",
-        default=[],
-        metavar="PATTERN",
-        help="also take these files, though Git ignores them or they look like weights",
-    )
+    bundle.add_argument("--output", required=True, type=Path, metavar="FILE", help="a tar file")
+    for each in (image, bundle):
+        each.add_argument(
+            "--include",
+            action="append",
+            default=[],
+            metavar="PATTERN",
+            help="also take these files, though Git ignores them or they look like weights",
+        )
     importer.add_argument(
         "--from", dest="source", default="-", metavar="FILE", help="default: standard input"
     )

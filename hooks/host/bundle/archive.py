@@ -16,6 +16,7 @@ import io
 import os
 import posixpath
 import re
+import stat
 import tarfile
 from dataclasses import asdict
 from pathlib import Path
@@ -135,6 +136,27 @@ def one_by_one(archive: tarfile.TarFile) -> Iterator[tarfile.TarInfo]:
     for member in iter(archive.next, None):
         vars(archive)["members"].clear()
         yield member
+
+
+def member_for(path: Path, name: str) -> tarfile.TarInfo:
+    """With no owner, and with the time to the nanosecond, by which setup knows a built file."""
+    member, status = tarfile.TarInfo(name), path.lstat()
+    member.mtime, nanoseconds = divmod(max(status.st_mtime_ns, 0), 10**9)
+    member.mode = 0o755 if status.st_mode & stat.S_IXUSR else 0o644
+    if stat.S_ISLNK(status.st_mode):
+        member.type, member.linkname = tarfile.SYMTYPE, os.readlink(path)
+    elif stat.S_ISDIR(status.st_mode):
+        member.type = tarfile.DIRTYPE
+    else:
+        member.size = status.st_size
+        member.pax_headers = {"mtime": f"{member.mtime}.{nanoseconds:09}"}
+    return member
+
+
+def nanoseconds_of(member: tarfile.TarInfo) -> int:
+    """tarfile's own time is a float, which has too few digits."""
+    exact = re.fullmatch(r"(\d{1,10})\.(\d{9})", member.pax_headers.get("mtime", ""))
+    return int("".join(exact.groups())) if exact else int(member.mtime) * 10**9
 
 
 def harm_in(member: tarfile.TarInfo, repository: str) -> str | None:

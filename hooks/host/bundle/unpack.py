@@ -11,7 +11,7 @@ from typing import IO, Iterator
 
 from ...support.owned import Owned
 from ...support.sizes import BLOCK
-from .archive import BUILT, CHECKOUTS, CHUNK, IMAGE, Reader
+from .archive import BUILT, CHECKOUTS, CHUNK, IMAGE, Reader, nanoseconds_of
 from .meter import Meter
 
 OWN_FOLDER = ".accelbox"  # setup's notes; its files are taken one by one
@@ -71,8 +71,7 @@ def _within_part(member: tarfile.TarInfo) -> str:
 
 
 def _is_same(path: Path, member: tarfile.TarInfo) -> bool:
-    status = path.stat() if path.is_file() else None
-    return status is not None and (status.st_size, status.st_mtime) == (member.size, member.mtime)
+    return path.is_file() and path.stat().st_mtime_ns == nanoseconds_of(member)
 
 
 def _create(owned: Owned, path: Path, member: tarfile.TarInfo, content: IO[bytes]) -> None:
@@ -85,4 +84,4 @@ def _create(owned: Owned, path: Path, member: tarfile.TarInfo, content: IO[bytes
             shutil.copyfileobj(content, file, CHUNK)
             file.flush()
             os.fchmod(file.fileno(), 0o755 if member.mode & 0o100 else 0o644)
-            os.utime(file.fileno(), (member.mtime, member.mtime))  # setup knows a build by it
+            os.utime(file.fileno(), ns=(nanoseconds_of(member),) * 2)
