@@ -15,6 +15,7 @@ from ..host.leftovers import Folder, Leftovers
 from ..host.removal import remove_folder
 from ..model.box import Box
 from ..support.errors import BadInput, Failure
+from ..support.language import tr
 from ..support.results import say
 from ..support.sizes import size_of
 
@@ -43,21 +44,27 @@ def main(box: Box, args: argparse.Namespace) -> int:
         items = _spare_items(leftovers, folders, engine)
         _list_kept(folders, box.paths.host_command)
         for container in leftovers.kept_containers():
-            say(f"Kept {container.name}, since an earlier accelbox left downloaded models in it.")
-            say(f"  To remove it: {engine.program} rm {container.name}")
+            say(
+                tr(
+                    "Kept {name}, since an earlier accelbox left downloaded models in it.\n "
+                    " To remove it: {engine} rm {name}",
+                    name=container.name,
+                    engine=engine.program,
+                )
+            )
     if not items:
-        say("Nothing to free.")
+        say(tr("Nothing to free."))
         return 0
-    say("\n  ".join(["To remove:", *(item.title for item in items)]))
+    say("\n  ".join([tr("To remove:"), *(item.title for item in items)]))
     if not args.yes and not _confirmed():
-        say("Nothing was removed. To remove these without a question, add --yes.")
+        say(tr("Nothing was removed. To remove these without a question, add --yes."))
         return 0
     for container in leftovers.containers():
         if container.image:  # it outlives the container, which alone knew it
             remember(container.image)
     failures = _remove(items)
     leftovers.forget_missing_images()
-    say(f"Removed {len(items) - failures} of {len(items)}.")
+    say(tr("Removed {removed} of {total}.", removed=len(items) - failures, total=len(items)))
     return int(failures > 0)
 
 
@@ -65,10 +72,12 @@ def _spare_items(leftovers: Leftovers, folders: Sequence[Folder], engine: Engine
     """In the order of removal: root's files need an image, and an image must have no container."""
     items = [_folder_item(folder, engine) for folder in folders if not folder.kept_because]
     for container in leftovers.containers():
-        title = f"stopped container {container.name}, with its files outside /workspace"
+        title = tr(
+            "stopped container {name}, with its files outside /workspace", name=container.name
+        )
         items.append(Item(title, partial(engine.call, "rm", container.id, quiet=True)))
     for image in leftovers.images():
-        title = f"old image {image.rpartition(':')[2][:12]}"
+        title = tr("old image {image}", image=image.rpartition(":")[2][:12])
         items.append(Item(title, partial(engine.remove_image, image)))
     return items
 
@@ -81,7 +90,7 @@ def _folder_item(folder: Folder, engine: Engine) -> Item:
 def _list_kept(folders: Sequence[Folder], box: str) -> None:
     kept = [folder for folder in folders if folder.kept_because]
     if kept:
-        say(f"Kept, unless you name them as in `{box} clean PATH`:")
+        say(tr("Kept, unless you name them as in `{box} clean PATH`:", box=box))
     for folder in kept:
         say(f"  {folder.path} ({size_of(folder.path, SECONDS_TO_MEASURE)}): {folder.kept_because}")
 
@@ -93,10 +102,20 @@ def _named(name: str, folders: Sequence[Folder], repository: Path) -> Folder:
     else:
         own = kept_on_host().joinpath(*repository.resolve().parts[1:])
         found = [each for each in folders if (each.path.name, each.workspace.parent) == (name, own)]
-    if len(found) != 1:
-        how_many = "more than one folder" if found else "no folder"
+    if not found:
         raise BadInput(
-            f"{name} names {how_many} that `box clean` lists. Give a path from its list."
+            tr(
+                "{name} names no folder that `box clean` lists. Give a path from its list.",
+                name=name,
+            )
+        )
+    if len(found) > 1:
+        raise BadInput(
+            tr(
+                "{name} names more than one folder that `box clean` lists. Give a path from its "
+                "list.",
+                name=name,
+            )
         )
     return found[0]
 
@@ -104,7 +123,7 @@ def _named(name: str, folders: Sequence[Folder], repository: Path) -> Folder:
 def _confirmed() -> bool:
     if not sys.stdin.isatty():
         return False
-    print("Remove these? [y/N] ", end="", flush=True)
+    print(tr("Remove these? [y/N] "), end="", flush=True)
     return sys.stdin.readline().strip().lower() in ("y", "yes")
 
 

@@ -17,6 +17,7 @@ from ..diagnose.report import bug_report, settings_of
 from ..model.box import Box
 from ..model.paths import in_container
 from ..support.errors import BadInput
+from ..support.language import tr
 from ..support.results import Result, show
 from ..support.secrets import scrub
 from ..verify import driver, facts, smoke
@@ -34,7 +35,7 @@ def main(box: Box, args: argparse.Namespace) -> int:
         if args.log:
             print(_examine_log(box, args.log, args.report))
         elif box.paths.log.is_file():
-            print(f"\nThe last setup, in {box.paths.log}:")
+            print("\n" + tr("The last setup, in {log}:", log=box.paths.log))
             print(_examine_log(box, str(box.paths.log), args.report))
     findings = printed.getvalue()
     print(scrub(bug_report(settings_of(box), findings) if args.report else findings), end="")
@@ -49,33 +50,52 @@ def _examine_log(box: Box, log: str, reporting: bool) -> str:
             diagnosis = doctor.read(stream)
     except (OSError, EOFError, zlib.error) as error:
         reason = getattr(error, "strerror", None) or error
-        fix = "Give a log, or - for standard input."
-        raise BadInput(f"Cannot read {log}: {reason}. {fix}") from None
+        raise BadInput(
+            tr(
+                "Cannot read {log}: {reason}. Give a log, or - for standard input.",
+                log=log,
+                reason=reason,
+            )
+        ) from None
     paragraphs = diagnosis.paragraphs
-    if not diagnosis.causes:
-        advice = "" if reporting else " `box doctor --report` writes a bug report."
-        paragraphs.append(f"No known cause matches.{advice}")
+    if not diagnosis.causes and reporting:
+        paragraphs.append(tr("No known cause matches."))
+    elif not diagnosis.causes:
+        paragraphs.append(tr("No known cause matches. `box doctor --report` writes a bug report."))
     return "\n\n".join(paragraphs)
 
 
 def _examine_container(box: Box) -> list[Result]:
     results = []
     if not in_container():
-        detail = f"this is not the dev container. On the host, run: {box.paths.host_command} check"
+        detail = tr(
+            "this is not the dev container. On the host, run: {box} check",
+            box=box.paths.host_command,
+        )
         results.append(Result("container", "warn", detail))
     if facts.SHARED_MEMORY.is_dir():
         results.append(_shared_memory(box.paths.update_command))
     if box.host.card_nodes():
         closed = driver.explain_closed_nodes(box.host, box.paths)
-        detail = closed or f"user {os.getuid()} may open them"
+        detail = closed or tr("user {uid} may open them", uid=os.getuid())
         results.append(Result("device nodes", "fail" if closed else "pass", detail))
     return results + smoke.run(smoke.Subject.of(box))
 
 
 def _shared_memory(update_command: str) -> Result:
     total, _, free = shutil.disk_usage(facts.SHARED_MEMORY)
-    detail = f"{facts.SHARED_MEMORY} has {total // MIB} MiB, {free // MIB} MiB of it free"
+    room = tr(
+        "{folder} has {total} MiB, {free} MiB of it free",
+        folder=facts.SHARED_MEMORY,
+        total=total // MIB,
+        free=free // MIB,
+    )
     if free >= LITTLE_SHARED_MEMORY:
-        return Result("shared memory", "pass", detail)
-    fix = f"On the host, run `{update_command} -d shm_size=16g`, then rebuild."
-    return Result("shared memory", "warn", f"{detail}: too little for data loaders.\n{fix}")
+        return Result("shared memory", "pass", room)
+    detail = tr(
+        "{room}: too little for data loaders.\n"
+        "On the host, run `{update} -d shm_size=16g`, then rebuild.",
+        room=room,
+        update=update_command,
+    )
+    return Result("shared memory", "warn", detail)

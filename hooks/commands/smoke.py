@@ -6,6 +6,7 @@ import argparse
 
 from ..model.box import Box
 from ..support.errors import BadInput
+from ..support.language import tr
 from ..support.records import typed
 from ..support.results import show
 from ..verify import smoke
@@ -43,7 +44,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 def main(box: Box, args: argparse.Namespace) -> int:
     torchrun = typed(Torchrun, vars(args))
     if torchrun.flags and not args.collective:
-        raise BadInput("torchrun's options apply to the all-reduce. Add --collective.")
+        raise BadInput(tr("torchrun's options apply to the all-reduce. Add --collective."))
     torchrun.validate()
     subject = smoke.Subject.of(box)
     results = smoke.run(subject, args.also, args.timeout, torchrun if args.collective else None)

@@ -20,9 +20,10 @@ from ..model.cards import listed
 from ..model.paths import Paths, in_container
 from ..model.work import Work, checkouts_in
 from ..support.errors import Failure
+from ..support.language import tr
 from ..support.owned import Owned
 from ..support.process import background
-from ..support.results import say
+from ..support.results import columns, padded, say
 from ..support.secrets import redact
 from ..support.sizes import Size, size_of
 
@@ -89,15 +90,16 @@ def _ask(
     container: Container | None, config: Configuration, engine: Engine, paths: Paths
 ) -> str | None:
     if container is None or container.inside is None:
-        return f"No container is running. Start one: {paths.host_command} run"
+        return tr("No container is running. Start one: {box} run", box=paths.host_command)
     if engine.holds(container, paths.repository) is False:
-        return f"{container.name} works on a folder that has been moved or deleted"
+        return tr("{name} works on a folder that has been moved or deleted", name=container.name)
     question = ["python3", str(container.inside.folder / "box"), "status", "--json", "--ready-only"]
     answer = engine.ask("exec", f"--user={config.remote_user}", container.id, *question)
     try:
         why: str | None = json.loads(answer.output)["why"]
     except (KeyError, TypeError, ValueError):
-        return f"{container.name} did not answer: {answer.errors.strip() or 'it may be busy'}"
+        errors = answer.errors.strip() or tr("it may be busy")
+        return tr("{name} did not answer: {errors}", name=container.name, errors=errors)
     return why
 
 
@@ -134,18 +136,22 @@ def _print_json(status: Status) -> None:
 def _print(status: Status, name: str) -> None:
     why = status.why_not_ready
     say(f"{name} is NOT ready. {why.rstrip('.')}" if why else f"{name} is ready.")
-    _section("Checkouts", {work.name: str(work) for work in status.checkouts})
-    _section("Disk", {folder: str(size) for folder, size in status.disk.items()})
-    _section("Containers", {each.name: _state(each) for each in status.containers or []})
+    _section(tr("Checkouts"), {work.name: str(work) for work in status.checkouts})
+    _section(tr("Disk"), {folder: str(size) for folder, size in status.disk.items()})
+    _section(tr("Containers"), {each.name: _state(each) for each in status.containers or []})
     if status.free_cards is not None:
-        say(f"Cards that no container holds: {listed(status.free_cards) or 'none'}")
+        cards = listed(status.free_cards) or tr("none")
+        say(tr("Cards that no container holds: {cards}", cards=cards))
 
 
 def _state(container: Container) -> str:
-    return f"running, devices {container.devices}" if container.running else "stopped"
+    if container.running:
+        return tr("running, devices {devices}", devices=container.devices)
+    return tr("stopped")
 
 
 def _section(title: str, rows: Mapping[str, str]) -> None:
     if rows:
-        width = max(map(len, rows))
-        say("\n".join([title, *(f"  {name:{width}}  {text}" for name, text in rows.items())]))
+        width = max(map(columns, rows))
+        lines = (f"  {padded(name, width)}  {text}" for name, text in rows.items())
+        say("\n".join([title, *lines]))

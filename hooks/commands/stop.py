@@ -13,6 +13,7 @@ from ..model.box import Box
 from ..model.cards import Cards
 from ..model.paths import Paths
 from ..support.errors import BadInput
+from ..support.language import tr
 from ..support.results import say
 
 
@@ -29,7 +30,7 @@ def main(box: Box, args: argparse.Namespace) -> int:
         if container.running and (named is None or _devices(container, route) == named):
             found |= _stop_if_ours(container, box.paths, engine)
     if not found:
-        say("No such container is running.")
+        say(tr("No such container is running."))
     return 0
 
 
@@ -41,14 +42,19 @@ def _stop_if_ours(container: Container, paths: Paths, engine: Engine) -> bool:
     by_folder = engine.holds(container, paths.repository)
     if by_folder or (by_path and by_folder is None):
         engine.call("stop", container.id, quiet=True)
-        say(f"Stopped {container.name}. Its files are kept.")
+        say(tr("Stopped {name}. Its files are kept.", name=container.name))
         return True
     path = container.opened_as
     if by_path or (by_folder is None and path and not path.exists()):
         say(
-            f"{container.name} still runs. It was made for {path}, which was then moved or deleted."
+            tr(
+                "{name} still runs. It was made for {path}, which was then moved or deleted.\n"
+                "To stop it: {engine} stop {name}",
+                name=container.name,
+                path=path,
+                engine=engine.program,
+            )
         )
-        say(f"To stop it: {engine.program} stop {container.name}")
         return True
     return False
 

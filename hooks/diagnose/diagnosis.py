@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from ..support.language import tr
 from .facts import Verdict
 
 
@@ -22,9 +23,14 @@ class Cause:
         return self.verdict is not None and self.verdict.holds is False
 
     def __str__(self) -> str:
-        checked = f"Checked: {self.verdict}\n" if self.verdict else ""
-        condition = "Try again here. Where it still fails: " if self.is_ruled_out else ""
-        return f"Cause: {self.text}\n{checked}Next: {condition}{self.fix}\nSee: {self.source}"
+        lines = [tr("Cause: {cause}", cause=self.text)]
+        if self.verdict:
+            lines.append(str(self.verdict))
+        if self.is_ruled_out:
+            lines.append(tr("Next: Try again here. Where it still fails: {fix}", fix=self.fix))
+        else:
+            lines.append(tr("Next: {fix}", fix=self.fix))
+        return "\n".join([*lines, tr("See: {source}", source=self.source)])
 
 
 @dataclass(frozen=True)
@@ -45,12 +51,12 @@ class Diagnosis:
         errors = []
         if self.first_error:
             rank = "" if self.rank is None else f" (rank {self.rank})"
-            errors.append(f"First error: {self.first_error}{rank}")
+            errors.append(tr("First error: {error}", error=self.first_error + rank))
         if self.later_exception:
-            errors.append(f"Later exception: {self.later_exception}")
+            errors.append(tr("Later exception: {error}", error=self.later_exception))
         quoted = (self.first_error, self.later_exception)
-        causes = [
-            str(cause) if cause.line in quoted else f"Found: {cause.line}\n{cause}"
-            for cause in self.causes
-        ]
+        causes = []
+        for cause in self.causes:
+            found = [] if cause.line in quoted else [tr("Found: {line}", line=cause.line)]
+            causes.append("\n".join([*found, str(cause)]))
         return ["\n".join(errors), *causes] if errors else causes

@@ -11,6 +11,7 @@ from typing import Callable, Iterable, Mapping
 
 from ..model.box import Box
 from ..support.files import read_text
+from ..support.language import in_english, tr, translated
 from ..support.records import typed
 from ..support.secrets import scrub
 from .diagnosis import Cause, Diagnosis
@@ -28,7 +29,7 @@ MOST_CHARACTERS = 900
 class Doctor:
     catalog: Path
     vendor: str
-    words: Mapping[str, str]  # what {box}, {sdk} and the like stand for
+    words: Mapping[str, str]  # what {box}, {sdk} and the like stand for; empty where not known
     releases: Releases
     gather: Callable[[], Facts] = Facts  # called only once there is a cause to check
 
@@ -38,10 +39,10 @@ class Doctor:
         words = {
             "box": box.paths.host_command,
             "update": box.paths.update_command,
-            "sdk": box.sdk.name or "the SDK",
+            "sdk": box.sdk.name,
             "smi": " ".join(smi.command) if smi else "nvidia-smi",
             "device": device.type if device.type != "cpu" else "cuda",
-            "plugin": device.plugin or "torch's plugin",
+            "plugin": device.plugin or "",
             "variable": device.variable or "CUDA_VISIBLE_DEVICES",
             "backend": (device.backend if device.type != "cpu" else None) or "nccl",
         }
@@ -72,21 +73,28 @@ class Doctor:
 
     def _causes(self, findings: list[Finding]) -> tuple[Cause, ...]:
         facts = self.gather() if findings else Facts()
-        suspects = [self._cause(finding, facts) for finding in findings]
-        standing = [cause for cause in suspects if not cause.is_ruled_out] or suspects
+        with in_english():  # length takes part in the choice, which no language may change
+            chosen = self._choose(findings, facts)
+        return tuple(self._cause(finding, facts) for finding in chosen)
+
+    def _choose(self, findings: list[Finding], facts: Facts) -> list[Finding]:
+        suspects = {self._cause(finding, facts): finding for finding in findings}
+        standing = [cause for cause in suspects if not cause.is_ruled_out] or list(suspects)
         chosen: list[Cause] = []
         for cause in standing:
             length = sum(len(str(one)) for one in [*chosen, cause])
             is_new = cause.kind not in (one.kind for one in chosen)
             if not chosen or (is_new and length <= MOST_CHARACTERS):
                 chosen.append(cause)
-        return tuple(chosen[:MOST_CAUSES])
+        return [suspects[cause] for cause in chosen[:MOST_CAUSES]]
 
     def _cause(self, finding: Finding, facts: Facts) -> Cause:
         known, asked_for = finding.known, finding.values.get("torch")
         wanted = {"torch": asked_for} if asked_for else facts.strays
         words = {
             **self.words,
+            "sdk": self.words["sdk"] or tr("the SDK"),
+            "plugin": self.words["plugin"] or tr("torch's plugin"),
             "set": self.releases.in_use(),
             "other_set": self.releases.advice_for_packages(wanted),
             "choose_sdk": self.releases.command_for_driver(facts.driver),
@@ -99,8 +107,8 @@ class Doctor:
         return Cause(
             name=known.name,
             kind=known.kind or known.name,
-            text=filled(known.cause),
-            fix=filled(known.fix),
+            text=filled(translated(known.cause)),
+            fix=filled(translated(known.fix)),
             source=known.source,
             line=_printable(finding.line),
             verdict=judge(known.check, facts, finding.values),

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Callable, Iterable, Mapping, NamedTuple, Sequence
 
 from ..model.smi import is_older
+from ..support.language import tr
 from ..support.parsers import canonical
 
 MIB = 1 << 20
@@ -46,8 +47,11 @@ class Verdict(NamedTuple):
     evidence: str
 
     def __str__(self) -> str:
-        words = {True: "confirmed here, since ", False: "ruled out here, since ", None: ""}
-        return f"{words[self.holds]}{self.evidence}."
+        if self.holds is None:
+            return tr("Checked: {evidence}.", evidence=self.evidence)
+        if self.holds:
+            return tr("Checked: confirmed here, since {evidence}.", evidence=self.evidence)
+        return tr("Checked: ruled out here, since {evidence}.", evidence=self.evidence)
 
 
 def same_release(one: str, other: str) -> bool:
@@ -72,8 +76,10 @@ def _versions(facts: Facts, _: str) -> Verdict | None:
     for name in family:
         if name in facts.strays:
             return _installed(facts, name)
-    present = " and ".join(f"{name} {facts.installed[name]}" for name in family[:2])
-    return Verdict(False, f"{present} are installed, as pinned") if len(family) > 1 else None
+    if len(family) < 2:
+        return None
+    one, other = (f"{name} {facts.installed[name]}" for name in family[:2])
+    return Verdict(False, tr("{one} and {other} are installed, as pinned", one=one, other=other))
 
 
 def _build(facts: Facts, subject: str) -> Verdict | None:
@@ -84,59 +90,74 @@ def _build(facts: Facts, subject: str) -> Verdict | None:
 def _installed(facts: Facts, package: str) -> Verdict | None:
     name = canonical(package)
     if name in facts.strays:
-        return Verdict(True, f"{name} is {facts.strays[name]} and should be {facts.pinned[name]}")
+        found, pinned = facts.strays[name], facts.pinned[name]
+        return Verdict(
+            True,
+            tr("{name} is {found} and should be {pinned}", name=name, found=found, pinned=pinned),
+        )
     if name not in facts.installed:
         return None
     related = [f"{other} {version}" for other, version in facts.installed.items() if name in other]
-    return Verdict(None, f"this container has {', '.join(sorted(related, key=len)[:2])}")
+    packages = ", ".join(sorted(related, key=len)[:2])
+    return Verdict(None, tr("this container has {packages}", packages=packages))
 
 
 def _numpy(facts: Facts, _: str) -> Verdict | None:
     version = facts.installed.get("numpy")
     if version is None:
         return None
-    return Verdict(not is_older(version, "2"), f"NumPy is {version}")
+    return Verdict(not is_older(version, "2"), tr("NumPy is {version}", version=version))
 
 
 def _driver(facts: Facts, _: str) -> Verdict | None:
-    if not facts.driver:
+    driver, minimum = facts.driver, facts.minimum_driver
+    if not driver:
         return None
-    if is_older(facts.driver, facts.minimum_driver):
-        return Verdict(True, f"the driver is {facts.driver}, below {facts.minimum_driver}")
-    return Verdict(None, f"the driver is {facts.driver}")
+    if is_older(driver, minimum):
+        return Verdict(
+            True, tr("the driver is {driver}, below {minimum}", driver=driver, minimum=minimum)
+        )
+    return Verdict(None, tr("the driver is {driver}", driver=driver))
 
 
 def _cards(facts: Facts, _: str) -> Verdict | None:
     if facts.cards is None:
         return None
     if facts.cards == 0:
-        return Verdict(True, "this container has no card")
+        return Verdict(True, tr("this container has no card"))
     if facts.card_variable and facts.card_variable[1] in ("", "-1"):
-        return Verdict(True, f"{'='.join(facts.card_variable)} hides every card")
+        return Verdict(
+            True, tr("{setting} hides every card", setting="=".join(facts.card_variable))
+        )
     if facts.driver and not facts.card_variable and not facts.closed_nodes:
-        return Verdict(False, f"driver {facts.driver} answers, with {_counted(facts.cards)}")
+        driver, cards = facts.driver, _counted(facts.cards)
+        return Verdict(
+            False, tr("driver {driver} answers, with {cards}", driver=driver, cards=cards)
+        )
     return _card_count(facts, "")
 
 
 def _card_count(facts: Facts, _: str) -> Verdict | None:
     if facts.cards is None:
         return None
-    count = f"this container has {_counted(facts.cards)}"
+    cards = _counted(facts.cards)
     if facts.card_variable is None:
-        return Verdict(None, count)
+        return Verdict(None, tr("this container has {cards}", cards=cards))
     numbers = [int(part) for part in facts.card_variable[1].split(",") if part.isdecimal()]
     is_beyond = any(number >= facts.cards for number in numbers)
-    return Verdict(is_beyond or None, f"{count} and {'='.join(facts.card_variable)}")
+    setting = "=".join(facts.card_variable)
+    evidence = tr("this container has {cards} and {setting}", cards=cards, setting=setting)
+    return Verdict(is_beyond or None, evidence)
 
 
 def _counted(cards: int) -> str:
-    return "1 card" if cards == 1 else f"{cards} cards"
+    return tr("1 card") if cards == 1 else tr("{count} cards", count=cards)
 
 
 def _permissions(facts: Facts, _: str) -> Verdict | None:
     if facts.closed_nodes:
-        return Verdict(True, f"this user may not open {facts.closed_nodes[0]}")
-    return Verdict(False, "this user may open every device node") if facts.nodes else None
+        return Verdict(True, tr("this user may not open {node}", node=facts.closed_nodes[0]))
+    return Verdict(False, tr("this user may open every device node")) if facts.nodes else None
 
 
 def _access(facts: Facts, subject: str) -> Verdict | None:
@@ -152,14 +173,20 @@ def _library(facts: Facts, library: str) -> Verdict | None:
     if facts.libraries is None:
         return None
     if library in facts.libraries:
-        return Verdict(False, f"the loader finds {library} in {facts.libraries[library]}")
+        folder = facts.libraries[library]
+        return Verdict(
+            False, tr("the loader finds {library} in {folder}", library=library, folder=folder)
+        )
     stem = library.partition(".so")[0] + ".so."
     other = min((name for name in facts.libraries if name.startswith(stem)), default=None)
-    return Verdict(True, f"the loader finds {f'only {other}' if other else f'no {library}'}")
+    if other:
+        return Verdict(True, tr("the loader finds only {other}", other=other))
+    return Verdict(True, tr("the loader finds no {library}", library=library))
 
 
 def _hidden(facts: Facts, package: str) -> Verdict | None:
-    return Verdict(True, f"{facts.hiding[package]} exists") if package in facts.hiding else None
+    path = facts.hiding.get(package)
+    return Verdict(True, tr("{path} exists", path=path)) if path else None
 
 
 def _disk(facts: Facts, _: str) -> Verdict | None:
@@ -167,9 +194,10 @@ def _disk(facts: Facts, _: str) -> Verdict | None:
         return None
     folder, free = min(facts.free_disk.items(), key=lambda item: item[1])
     if free < LITTLE_DISK:
-        return Verdict(True, f"{folder} has {free // MIB} MiB free")
+        return Verdict(True, _room(folder, free))
     # A failed install frees what it had written, so free space rules nothing out.
-    evidence = f"{', '.join(facts.free_disk)} each have {free // LITTLE_DISK} GiB or more free"
+    folders, size = ", ".join(facts.free_disk), free // LITTLE_DISK
+    evidence = tr("{folders} each have {size} GiB or more free", folders=folders, size=size)
     return Verdict(None, evidence)
 
 
@@ -177,7 +205,11 @@ def _shared_memory(facts: Facts, _: str) -> Verdict | None:
     free = facts.free_shared_memory
     if free is None:
         return None
-    return Verdict(free < LITTLE_SHARED_MEMORY or None, f"/dev/shm has {free // MIB} MiB free")
+    return Verdict(free < LITTLE_SHARED_MEMORY or None, _room("/dev/shm", free))
+
+
+def _room(folder: str, free: int) -> str:
+    return tr("{folder} has {size} MiB free", folder=folder, size=free // MIB)
 
 
 CHECKS: Mapping[str, Callable[[Facts, str], Verdict | None]] = {

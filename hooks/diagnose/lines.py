@@ -23,8 +23,11 @@ CARRIES_ON = (
     r"(?i)fall(?:s|ing)? ?back|disabl(?:ed|ing)|skipp(?:ed|ing)|ignor(?:ed|ing)|proceeding"
     r"|\boptional\b|will (?:not be|use|retry)|using \w+ instead"
 )
-# Source code in a traceback, and the advice that setup has written to its log.
-QUOTATION = r"\b(?:raise|warn|print)[ (][\w.]*[(\"'f]|^\s*(?:Cause|Next|Checked): "
+# Source code in a traceback, and the advice that setup has written to its log, in either language.
+QUOTATION = (
+    r"\b(?:raise|warn|print)[ (][\w.]*[(\"'f]|^\s*(?:Cause|Next|Checked): "
+    r"|^\s*(?:\u539f\u56e0|\u4e0b\u4e00\u6b65|\u6838\u67e5)\uff1a"
+)
 ERROR_HINTS = [
     *("error", "exception", "fatal", "critical", "panic", "fail", " fault", "abort", "killed"),
     *("denied", "undefined", "not found", "no such file", "ccl warn", "errno"),

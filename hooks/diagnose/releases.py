@@ -8,6 +8,7 @@ from typing import Mapping, Sequence
 from ..model.box import Box
 from ..model.smi import is_older
 from ..support.files import read_json
+from ..support.language import tr
 from ..support.records import typed
 from .facts import same_release, torch_family
 
@@ -40,7 +41,9 @@ class Releases:
 
     def in_use(self) -> str:
         versions = [f"{name} {self.pinned[name]}" for name in torch_family(self.pinned)]
-        return " with ".join(versions[:2]) or "the image's versions"
+        if len(versions) > 1:
+            return tr("{torch} with {plugin}", torch=versions[0], plugin=versions[1])
+        return versions[0] if versions else tr("the image's versions")
 
     def advice_for_packages(self, wanted: Mapping[str, str]) -> str:
         """A sentence that names the set with these versions. It keeps the SDK if it can."""
@@ -57,12 +60,14 @@ class Releases:
         if fitting:
             best = max(fitting, key=lambda one: (len(shared(one)), one.sdk == self.sdk))
             name = shared(best)[0]
-            return f"For {name} {best.packages[name]}, run {self._command(best)} on the host."
+            package, command = f"{name} {best.packages[name]}", self._command(best)
+            return tr("For {package}, run {command} on the host.", package=package, command=command)
         others = [one for one in self.sets if one.packages.get("torch") != self.pinned.get("torch")]
         if wanted or not others:
             return ""
         example = max(reversed(others), key=lambda one: one.sdk == self.sdk)
-        return f"For another torch, move the whole set, as in {self._command(example)}."
+        command = self._command(example)
+        return tr("For another torch, move the whole set, as in {command}.", command=command)
 
     def command_for_driver(self, driver: str | None) -> str:
         """The newest set that a driver allows, if it is too old for the one in use."""
@@ -71,9 +76,15 @@ class Releases:
         if self.sdk in refused and allowed:
             return self._command(allowed[-1])
         others = list(dict.fromkeys(one.sdk for one in self.sets if one.sdk != self.sdk))
-        listed = ", ".join(others[-MOST_LISTED:])
-        choices = f" (now {self.sdk}; others are {listed})" if others else ""
-        return f"`{self.update_command} -d {self.question}=VERSION`{choices}"
+        command = f"`{self.update_command} -d {self.question}=VERSION`"
+        if not others:
+            return command
+        return tr(
+            "{command} (now {now}; others are {others})",
+            command=command,
+            now=self.sdk,
+            others=", ".join(others[-MOST_LISTED:]),
+        )
 
     def _command(self, chosen: VersionSet) -> str:
         options = (f"-d {name}={value}" for name, value in chosen.answers.items())

@@ -6,6 +6,7 @@ import re
 from typing import Iterator
 
 from ..support.errors import Failure
+from ..support.language import tr
 from ..support.process import background
 from ..support.results import Result
 from .built import remember
@@ -53,7 +54,7 @@ def examine(needs: Needs, choice: Choice, replacing: bool = False) -> list[Resul
         others = [container for container in running if container is not own]
         results += CardCheck(needs, config, route).results(reading.result(), others)
     else:
-        results.append(Result("cards", "skip", "this configuration asks for none"))
+        results.append(Result("cards", "skip", tr("this configuration asks for none")))
 
     if own and own.running and not replacing:  # a failure would lock its user out
         return [each._replace(status="warn") if each.status == "fail" else each for each in results]
@@ -61,9 +62,12 @@ def examine(needs: Needs, choice: Choice, replacing: bool = False) -> list[Resul
 
 
 def holds_another_folder(engine: Engine, container: Container) -> str:
-    return (
-        f"{container.name} was made for this path, but works on a folder that has since been "
-        f"moved or deleted.\nWhen its work is done: {engine.program} rm -f {container.name}"
+    return tr(
+        "{name} was made for this path, but works on a folder that has since been moved or "
+        "deleted.\n"
+        "When its work is done: {engine} rm -f {name}",
+        name=container.name,
+        engine=engine.program,
     )
 
 
@@ -73,13 +77,20 @@ def _check_container(
     if engine.holds(own, config.repository) is False:
         yield Result("container", "warn", holds_another_folder(engine, own))
     elif not own.matches(config):
-        fix = f"Rebuild Container in the editor, or: {needs.paths.host_command} run --rebuild"
-        yield Result("container", "warn", f"It predates its configuration.\n{fix}")
+        detail = tr(
+            "It predates its configuration.\n"
+            "Rebuild Container in the editor, or: {box} run --rebuild",
+            box=needs.paths.host_command,
+        )
+        yield Result("container", "warn", detail)
     elif own.running and own.opened_as not in (None, config.repository):
-        detail = (
-            f"{own.name} runs for this repository as {own.opened_as}. Under another path the "
-            "editor starts a second container, with the same cards.\n"
-            f"Open that path, or first: {needs.paths.host_command} stop"
+        detail = tr(
+            "{name} runs for this repository as {path}. Under another path the editor starts "
+            "a second container, with the same cards.\n"
+            "Open that path, or first: {box} stop",
+            name=own.name,
+            path=own.opened_as,
+            box=needs.paths.host_command,
         )
         yield Result("container", "warn", detail)
 
@@ -87,5 +98,10 @@ def _check_container(
 def _check_name(needs: Needs, config: Configuration) -> Iterator[Result]:
     name = value_of("name", config.flags)
     if name is not None and not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_.-]+", name):
-        fix = f"Get a configuration with a plain name: {needs.cards_command()}"
-        yield Result("name", "fail", f"Docker refuses the container name {name}.\n{fix}")
+        detail = tr(
+            "Docker refuses the container name {name}.\n"
+            "Get a configuration with a plain name: {command}",
+            name=name,
+            command=needs.cards_command(),
+        )
+        yield Result("name", "fail", detail)

@@ -7,6 +7,7 @@ from typing import Iterator, Sequence
 
 from ..model.cards import listed
 from ..model.smi import Reading, is_older
+from ..support.language import tr
 from ..support.results import Result
 from .configuration import DEVICES, Configuration
 from .container import Container
@@ -39,22 +40,35 @@ class CardCheck:
     def _cards(self, reading: Reading) -> Result:
         route, choose = self._route, self._needs.cards_command("LIST")
         if not self._host.card_node:
-            return Result("cards", "skip", "this vendor's cards have no node of their own")
+            return Result("cards", "skip", tr("this vendor's cards have no node of their own"))
         if not route.present:
             # Only Docker's own --device is certain to need a node where the smi tool sees cards.
             by_node = route.select and route.select.arg.startswith("--device=")
-            detail = (
-                f"This host has no {self._host.card_node.replace('{n}', '*')}.\n"
-                f"Install the driver, or work without cards: {self._needs.cards_command('none')}"
+            detail = tr(
+                "This host has no {nodes}.\nInstall the driver, or work without cards: {command}",
+                nodes=self._host.card_node.replace("{n}", "*"),
+                command=self._needs.cards_command("none"),
             )
             return Result("cards", "warn" if reading.cards and not by_node else "fail", detail)
         if self._missing:
-            fix = f"Choose among its cards, {route.cards_of(route.present)}: {choose}"
-            return Result("cards", "fail", f"This host has no {', '.join(self._missing)}.\n{fix}")
+            detail = tr(
+                "This host has no {nodes}.\nChoose among its cards, {cards}: {command}",
+                nodes=", ".join(self._missing),
+                cards=route.cards_of(route.present),
+                command=choose,
+            )
+            return Result("cards", "fail", detail)
         selected, stated = listed(self._devices), self._config.devices
         if stated not in (None, "all", selected):
-            detail = f"The flags select devices {selected}, but {DEVICES} says {stated}."
-            return Result("cards", "warn", f"{detail}\nRun: {choose}")
+            detail = tr(
+                "The flags select devices {selected}, but {variable} says {stated}.\n"
+                "Run: {command}",
+                selected=selected,
+                variable=DEVICES,
+                stated=stated,
+                command=choose,
+            )
+            return Result("cards", "warn", detail)
         return Result("cards", "pass", route.cards_of(self._devices))
 
     def _other_nodes(self) -> Iterator[Result]:
@@ -62,27 +76,39 @@ class CardCheck:
         paths = sorted(node for node in nodes - set(self._missing) if node.startswith("/"))
         absent = [path for path in paths if not os.path.exists(path)]
         if absent:
-            chip = self._needs.chip
-            fix = f"Check the driver, and that the cards are {chip}; other chips have others."
-            yield Result("nodes", "fail", f"This host has no {', '.join(absent)}.\n{fix}")
+            detail = tr(
+                "This host has no {nodes}.\n"
+                "Check the driver, and that the cards are {chip}; other chips have others.",
+                nodes=", ".join(absent),
+                chip=self._needs.chip,
+            )
+            yield Result("nodes", "fail", detail)
 
     def _groups(self) -> Iterator[Result]:
         groups = self._route.groups(self._devices) if self._needs.as_host_user else {}
         for gid, needed in groups.items():
             if needed and str(gid) not in values_of("group-add", self._config.flags):
-                detail = f"Only group {gid} may open the cards, and the user dev is not in it."
-                yield Result("group", "warn", f"{detail}\nRun: {self._needs.cards_command()}")
+                detail = tr(
+                    "Only group {gid} may open the cards, and the user dev is not in it.\n"
+                    "Run: {command}",
+                    gid=gid,
+                    command=self._needs.cards_command(),
+                )
+                yield Result("group", "warn", detail)
 
     def _smi(self, reading: Reading | None) -> Iterator[Result]:
         if self._host.smi is None:
             return
         command = self._host.smi.command
         if reading is None:
-            fix = "Install the driver, or put it on PATH."
-            yield Result("smi", "warn", f"Found no {command[0]}. {fix}")
+            detail = tr("Found no {tool}. Install the driver, or put it on PATH.", tool=command[0])
+            yield Result("smi", "warn", detail)
             return
         for warning in reading.warnings:
-            yield Result("smi", "warn", f"{warning}.\nRun `{' '.join(command)}` to see.")
+            detail = tr(
+                "{warning}.\nRun `{command}` to see.", warning=warning, command=" ".join(command)
+            )
+            yield Result("smi", "warn", detail)
 
     def _chip(self, reading: Reading) -> Result:
         names = ", ".join(sorted({card.name for card in reading.cards if card.name}))
@@ -90,31 +116,50 @@ class CardCheck:
         if reading.chip == wanted:
             return Result("chip", "pass", names or wanted)
         if reading.chip:
-            detail = (
-                f"This host has {reading.chip} ({names}), but the image is for {wanted}.\n"
-                f"Run: {self._needs.paths.update_command} -d chip={reading.chip}"
+            detail = tr(
+                "This host has {chip} ({names}), but the image is for {wanted}.\n"
+                "Run: {update} -d chip={chip}",
+                chip=reading.chip,
+                names=names,
+                wanted=wanted,
+                update=self._needs.paths.update_command,
             )
             return Result("chip", "warn", detail)
-        return Result("chip", "skip", f"{names} is not in the catalog" if names else "not known")
+        detail = tr("{names} is not in the catalog", names=names) if names else tr("not known")
+        return Result("chip", "skip", detail)
 
     def _driver(self, reading: Reading) -> Result:
         driver = reading.driver or installed_version(self._host)
         name, version = self._needs.sdk.name, self._needs.sdk.version
         sdk, minimum = f"{name} {version}", self._host.minimum_driver
-        fix = f"Upgrade the driver, or choose an older {name} with `copier update`."
+        fix = tr("Upgrade the driver, or choose an older {sdk} with `copier update`.", sdk=name)
         if not driver:
-            return Result("driver", "skip", "version not known")
+            return Result("driver", "skip", tr("version not known"))
         if is_older(driver, minimum):
-            return Result("driver", "warn", f"{driver} is too old: {sdk} needs {minimum}.\n{fix}")
+            detail = tr(
+                "{driver} is too old: {sdk} needs {minimum}.",
+                driver=driver,
+                sdk=sdk,
+                minimum=minimum,
+            )
+            return Result("driver", "warn", f"{detail}\n{fix}")
         if is_older(reading.newest_sdk, version):
-            detail = (
-                f"{driver} supports {name} {reading.newest_sdk}, and the image has {version}. "
-                "The container may refuse to start; data-centre cards may still work."
+            detail = tr(
+                "{driver} supports {sdk} {newest}, and the image has {version}. The container "
+                "may refuse to start; data-centre cards may still work.",
+                driver=driver,
+                sdk=name,
+                newest=reading.newest_sdk,
+                version=version,
             )
             return Result("driver", "warn", f"{detail}\n{fix}")
         if not minimum:
-            return Result("driver", "skip", f"{driver}; no minimum is known for {sdk}")
-        return Result("driver", "pass", f"{driver}; {sdk} needs {minimum} or later")
+            detail = tr("{driver}; no minimum is known for {sdk}", driver=driver, sdk=sdk)
+            return Result("driver", "skip", detail)
+        detail = tr(
+            "{driver}; {sdk} needs {minimum} or later", driver=driver, sdk=sdk, minimum=minimum
+        )
+        return Result("driver", "pass", detail)
 
     def _holders(self, others: Sequence[Container]) -> Result:
         route, lines = self._route, []
@@ -124,12 +169,14 @@ class CardCheck:
             busy.update(map(route.card_of, held))
             wanted = held.intersection(self._devices)
             if wanted:
-                lines.append(f"{other.name} has card {route.cards_of(wanted)}.")
+                cards = route.cards_of(wanted)
+                lines.append(tr("{name} has card {cards}.", name=other.name, cards=cards))
         if not lines:
-            return Result("holders", "pass", "no other running container names these cards")
+            return Result("holders", "pass", tr("no other running container names these cards"))
         if self._host.route.exclusive:
-            lines.append("A card serves one container at a time, until that container stops.")
+            lines.append(tr("A card serves one container at a time, until that container stops."))
         free = route.cards_of(each for each in route.present if route.card_of(each) not in busy)
         choose = self._needs.cards_command("LIST")
-        lines.append(f"Free cards: {free or 'none found'}. To choose: {choose}")
+        free = free or tr("none found")
+        lines.append(tr("Free cards: {free}. To choose: {command}", free=free, command=choose))
         return Result("holders", "warn", "\n".join(lines))

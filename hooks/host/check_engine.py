@@ -10,6 +10,7 @@ from typing import Iterator
 
 from ..model.hardware import Toolkit
 from ..model.smi import is_older
+from ..support.language import tr
 from ..support.results import Result
 from .configuration import Configuration
 from .engine import Engine
@@ -39,40 +40,56 @@ def _version(engine: Engine) -> Result:
     if engine.podman or not is_older(engine.version, DOCKER_WITH_CLONE3):
         return Result("engine", "pass", engine.title)
     if engine.is_openeulers():  # since 2021, its 18.09 allows the newer system calls
-        return Result("engine", "pass", f"{engine.title}, as openEuler patches it")
-    detail = (
-        f"{engine.title} may block system calls that recent images make. apt then says "
-        'NO_PUBKEY, and other programs "can\'t start new thread".\n'
-        "Upgrade it, or build elsewhere and add --security-opt=seccomp=unconfined to run_args."
+        detail = tr("{engine}, as openEuler patches it", engine=engine.title)
+        return Result("engine", "pass", detail)
+    detail = tr(
+        "{engine} may block system calls that recent images make. apt then says NO_PUBKEY, "
+        'and other programs "can\'t start new thread".\n'
+        "Upgrade it, or build elsewhere and add --security-opt=seccomp=unconfined to "
+        "run_args.",
+        engine=engine.title,
     )
     return Result("engine", "warn", detail)
 
 
 def _runtime(engine: Engine, runtime: str) -> Result:
     if engine.podman:
-        return Result("runtime", "skip", f"Podman does not list its runtimes; needs {runtime}")
+        detail = tr("Podman does not list its runtimes; needs {runtime}", runtime=runtime)
+        return Result("runtime", "skip", detail)
     if runtime in engine.runtimes:
         return Result("runtime", "pass", runtime)
-    fix = "Install the vendor's container toolkit, or change the answer `access`."
-    return Result("runtime", "fail", f"Docker has no runtime named {runtime}.\n{fix}")
+    detail = tr(
+        "Docker has no runtime named {runtime}.\n"
+        "Install the vendor's container toolkit, or change the answer `access`.",
+        runtime=runtime,
+    )
+    return Result("runtime", "fail", detail)
 
 
 def _toolkit(needs: Needs, engine: Engine, toolkit: Toolkit) -> Result:
     """Only a warning: the daemon has its own PATH, and may be on another machine."""
-    instead = f"Or do without it: {needs.paths.update_command} -d access=devices"
+    update = needs.paths.update_command
+    instead = tr("Or do without it: {update} -d access=devices", update=update)
     if is_older(engine.version, PODMAN_WITH_GPUS if engine.podman else DOCKER_WITH_GPUS):
-        detail = f"{engine.title} does not act on --gpus, so the container gets no card."
-        return Result("toolkit", "warn", f"{detail} Upgrade it.\n{instead}")
+        detail = tr(
+            "{engine} does not act on --gpus, so the container gets no card. Upgrade it.",
+            engine=engine.title,
+        )
+        return Result("toolkit", "warn", f"{detail}\n{instead}")
     signs = [shutil.which(toolkit.program), *filter(os.path.exists, toolkit.files)]
     if toolkit.runtime in engine.runtimes:
-        signs.append(f"the runtime {toolkit.runtime}")
+        signs.append(tr("the runtime {runtime}", runtime=toolkit.runtime))
     found = next(filter(None, signs), None)
     if found:
         return Result("toolkit", "pass", found)
-    detail = (
-        f"--gpus needs the {toolkit.title}, and this host has no {toolkit.program}, "
-        f"no runtime named {toolkit.runtime} and no CDI file.\n"
-        f"Install the toolkit, then restart the engine. {instead}"
+    detail = tr(
+        "--gpus needs the {toolkit}, and this host has no {program}, no runtime named "
+        "{runtime} and no CDI file.\n"
+        "Install the toolkit, then restart the engine. {instead}",
+        toolkit=toolkit.title,
+        program=toolkit.program,
+        runtime=toolkit.runtime,
+        instead=instead,
     )
     return Result("toolkit", "warn", detail)
 
@@ -84,11 +101,17 @@ def _disk(engine: Engine) -> Result:
         engine.folder: GIGABYTES_FOR_IMAGES,
     }
     free = {path: shutil.disk_usage(path).free >> 30 for path in needed if os.path.exists(path)}
-    detail = ", ".join(f"{size} GB free in {path}" for path, size in free.items())
+    detail = ", ".join(
+        tr("{size} GB free in {path}", size=size, path=path) for path, size in free.items()
+    )
     if any(size < needed[path] for path, size in free.items()):
-        fix = f"The image and packages may not fit. See what is there: {engine.program} system df"
-        return Result("disk", "warn", f"{detail}.\n{fix}")
-    return Result("disk", "pass" if free else "skip", detail or "no folder could be measured")
+        detail = tr(
+            "{room}.\nThe image and packages may not fit. See what is there: {engine} system df",
+            room=detail,
+            engine=engine.program,
+        )
+        return Result("disk", "warn", detail)
+    return Result("disk", "pass" if free else "skip", detail or tr("no folder could be measured"))
 
 
 def _proxy(needs: Needs, config: Configuration, engine: Engine) -> Iterator[Result]:
@@ -96,12 +119,19 @@ def _proxy(needs: Needs, config: Configuration, engine: Engine) -> Iterator[Resu
     proxies = " ".join(os.environ[name] for name in names).strip()
     on_loopback = re.search(r"(^|[ /@])(localhost|127\.|\[::1\])", proxies)
     if on_loopback and value_of("network", config.flags) != "host":
-        detail = "Your proxy is on this host's loopback, which a bridged container cannot reach."
-        yield Result("proxy", "warn", f"{detail}\nUse the host's own address, or network=host.")
+        detail = tr(
+            "Your proxy is on this host's loopback, which a bridged container cannot reach.\n"
+            "Use the host's own address, or network=host."
+        )
+        yield Result("proxy", "warn", detail)
     if (
         proxies
         and not (config.image or engine.pulls_by_proxy)
         and not engine.has_image(needs.image)
     ):
-        fix = "If that fails, give the daemon the proxy, or `docker load` the image."
-        yield Result("pull", "warn", f"Docker pulls {needs.image} without your proxy.\n{fix}")
+        detail = tr(
+            "Docker pulls {image} without your proxy.\n"
+            "If that fails, give the daemon the proxy, or `docker load` the image.",
+            image=needs.image,
+        )
+        yield Result("pull", "warn", detail)

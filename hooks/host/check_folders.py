@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Iterator, Sequence
 
 from ..support.errors import Failure, system_failure
+from ..support.language import tr
 from ..support.owned import Owned, mount_points
 from ..support.results import Result
 from .configuration import Configuration
@@ -35,25 +36,37 @@ def check_workspace(
         warnings += [_two_folders(folder, other) for other in apart]
     except (Failure, OSError) as error:
         cause = system_failure(error) if isinstance(error, OSError) else error
-        warnings.append(f"Other paths to this repository may not find its checkouts: {cause}")
+        warnings.append(
+            tr("Other paths to this repository may not find its checkouts: {cause}", cause=cause)
+        )
     try:
         Owned(folder).make_folder(folder / config.repository.name)
     except OSError as error:
-        fix = "~/.accelbox must be a folder of yours, or a link to one."
-        yield Result("workspace", "fail", f"Cannot make {folder}. {system_failure(error)}\n{fix}")
+        detail = tr(
+            "Cannot make {folder}. {cause}\n"
+            "~/.accelbox must be a folder of yours, or a link to one.",
+            folder=folder,
+            cause=system_failure(error),
+        )
+        yield Result("workspace", "fail", detail)
         return
     if needs.as_host_user and _holds_roots_files(folder):
         warnings.append(
-            f"A root container left files there.\nTake them back: {chown_command(folder)}"
+            tr(
+                "A root container left files there.\nTake them back: {command}",
+                command=chown_command(folder),
+            )
         )
     yield Result("workspace", "warn" if warnings else "pass", "\n".join(warnings) or str(folder))
 
 
 def _two_folders(used: Path, other: Path) -> str:
-    return (
-        f"This repository has a second folder of checkouts, made under another path: {other}\n"
-        f"This container gets {used}\n"
-        "Stop the containers, move what you need into one folder, and delete the other."
+    return tr(
+        "This repository has a second folder of checkouts, made under another path: {other}\n"
+        "This container gets {used}\n"
+        "Stop the containers, move what you need into one folder, and delete the other.",
+        other=other,
+        used=used,
     )
 
 
@@ -81,16 +94,23 @@ def chown_command(folder: Path) -> str:
 def check_git(needs: Needs, config: Configuration) -> Iterator[Result]:
     shared_parts = git_mounts(config.repository)
     if shared_parts and not config.personal:
-        detail = "This is a Git worktree, and only a personal configuration can mount its history."
-        yield Result("git", "warn", f'{detail}\nFor Git in the container, choose "personal".')
+        detail = tr(
+            "This is a Git worktree, and only a personal configuration can mount its history."
+            "\n"
+            'For Git in the container, choose "personal".'
+        )
+        yield Result("git", "warn", detail)
     folder = Path(shared_parts[0].source) if shared_parts else config.repository / ".git"
     written = [*folder.glob("objects/*"), *folder.glob("refs/*"), *folder.glob("logs/HEAD")]
     closed = (path for path in written if os.path.exists(path) and not os.access(path, os.W_OK))
     if os.access(folder, os.W_OK) and any(path.stat().st_uid == 0 for path in closed):
-        detail = (
-            "Git ran as root in the container, and left files that Git on the host cannot write.\n"
-            f"Take them back: {chown_command(folder)}\n"
-            f"To avoid it: {needs.paths.update_command} -d user=host"
+        detail = tr(
+            "Git ran as root in the container, and left files that Git on the host cannot "
+            "write.\n"
+            "Take them back: {command}\n"
+            "To avoid it: {update} -d user=host",
+            command=chown_command(folder),
+            update=needs.paths.update_command,
         )
         yield Result("git", "warn", detail)
 
@@ -103,26 +123,31 @@ def check_mounts(needs: Needs, config: Configuration, route: FittedRoute) -> Ite
             continue
         tool = route.tool_instead_of(mount.source)
         if tool:
-            detail = f"This host keeps {mount.source} at {tool}.\nRun: {needs.cards_command()}"
+            detail = tr(
+                "This host keeps {expected} at {tool}.\nRun: {command}",
+                expected=mount.source,
+                tool=tool,
+                command=needs.cards_command(),
+            )
             yield Result("smi path", "fail", detail)
         elif _is_missing(mount.source):
             is_drivers = mount.target in needs.host.route.driver_paths
             (driver_paths if is_drivers else folders).append(mount.source)
+    settings = Personal(needs).settings_path.relative_to(needs.paths.repository)
     if driver_paths:
-        yield Result("driver paths", "fail", _lacks(needs, driver_paths, "Install the driver"))
+        fix = tr(
+            'Install the driver, or use "mounts" or "without" in {settings}.', settings=settings
+        )
+        yield Result("driver paths", "fail", _lacks(needs, driver_paths, fix))
     if folders:
-        yield Result("folders", "fail", _lacks(needs, folders, "Create it"))
+        fix = tr('Create it, or use "mounts" or "without" in {settings}.', settings=settings)
+        yield Result("folders", "fail", _lacks(needs, folders, fix))
 
 
 def _lacks(needs: Needs, paths: Sequence[str], fix: str) -> str:
-    personal = Personal(needs)
-    settings = personal.settings_path.relative_to(needs.paths.repository)
-    lines = [
-        f"This host has no {', '.join(paths)}.",
-        f'{fix}, or use "mounts" or "without" in {settings}.',
-    ]
-    if not personal.exists():
-        lines.append(f"First: {needs.cards_command()}")
+    lines = [tr("This host has no {paths}.", paths=", ".join(paths)), fix]
+    if not Personal(needs).exists():
+        lines.append(tr("First: {command}", command=needs.cards_command()))
     return "\n".join(lines)
 
 

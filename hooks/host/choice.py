@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ..model.cards import Cards
 from ..support.errors import BadInput, Failure, system_failure
+from ..support.language import tr
 from ..support.results import Result, say
 from .configuration import Configuration
 from .needs import Needs
@@ -35,7 +36,9 @@ def choose_configuration(needs: Needs, which: str | None, cards: str | None = No
     """The configuration to use, once the personal one is up to date."""
     if cards is not None:
         if which == "shared":
-            raise BadInput("--cards writes the personal configuration. Leave out --config=shared.")
+            raise BadInput(
+                tr("--cards writes the personal configuration. Leave out --config=shared.")
+            )
         choose_cards(needs, Cards.parse(cards))
     personal = Personal(needs)
     if not personal.exists() and git_mounts(needs.paths.repository):
@@ -52,7 +55,8 @@ def choose_configuration(needs: Needs, which: str | None, cards: str | None = No
             raise failure from None
         notes.append(Result("personal", "fail" if wanted else "warn", str(failure)))
     if wanted and not personal.path.exists():
-        raise BadInput(f"You have no personal configuration. Run: {needs.cards_command('LIST')}")
+        command = needs.cards_command("LIST")
+        raise BadInput(tr("You have no personal configuration. Run: {command}", command=command))
     return Choice(Configuration(needs.paths, wanted), notes)
 
 
@@ -60,19 +64,27 @@ def choose_cards(needs: Needs, cards: Cards) -> None:
     """Write the personal configuration, and say which card gets which number."""
     route, personal = FittedRoute(needs.host), Personal(needs)
     if cards.numbers and not route.select:
-        raise BadInput(f"This container uses no cards. Run: {needs.cards_command('none')}")
+        command = needs.cards_command("none")
+        raise BadInput(tr("This container uses no cards. Run: {command}", command=command))
     devices = route.devices_of(cards)
     missing = set(devices) - set(route.present)
     if missing and route.present:
-        present = route.cards_of(route.present)
-        raise BadInput(f"This host has no card {route.cards_of(missing)}. Choose among {present}.")
+        raise BadInput(
+            tr(
+                "This host has no card {missing}. Choose among {present}.",
+                missing=route.cards_of(missing),
+                present=route.cards_of(route.present),
+            )
+        )
 
     say(personal.choose(cards))
-    say(f"Your own mounts and variables go in {personal.settings_path.name}, beside it.")
+    box, settings = needs.paths.host_command, personal.settings_path.name
+    say(tr("Your own mounts and variables go in {settings}, beside it.", settings=settings))
     if missing and needs.host.card_node:
-        say(f"Warning: this host shows no cards. See why: {needs.paths.host_command} check")
+        say(tr("Warning: this host shows no cards. See why: {box} check", box=box))
     for position, device in enumerate(devices if route.present or cards.numbers else []):
         node = f" ({route.node(device)})" if route.node(device) else ""
-        say(f"  host card {route.card_of(device)}{node} -> {needs.device_type}:{position}")
+        card = tr("host card {card}", card=route.card_of(device))
+        say(f"  {card}{node} -> {needs.device_type}:{position}")
     if devices and needs.host.route.exclusive:
-        say(f"No other container can use them until you run: {needs.paths.host_command} stop")
+        say(tr("No other container can use them until you run: {box} stop", box=box))

@@ -10,6 +10,7 @@ from ..model import smi
 from ..model.hardware import Host
 from ..support.errors import BadInput
 from ..support.files import read_text
+from ..support.language import tr
 
 SMI_SECONDS = 5
 
@@ -22,10 +23,14 @@ def run_smi(host: Host) -> smi.Reading | None:
     status, output, errors = smi.run(host.smi, tool, SMI_SECONDS)
     reading = smi.read(output, host)
     if status is None:
-        trouble = f"{tool} did not answer in {SMI_SECONDS} s: a card may be stuck"
+        trouble = tr(
+            "{tool} did not answer in {seconds} s: a card may be stuck",
+            tool=tool,
+            seconds=SMI_SECONDS,
+        )
     elif status or not output.strip():
-        last_line = (output + errors).strip().rpartition("\n")[2]
-        trouble = f"{tool} failed: {last_line or 'it printed nothing'}"
+        last_line = (output + errors).strip().rpartition("\n")[2] or tr("it printed nothing")
+        trouble = tr("{tool} failed: {why}", tool=tool, why=last_line)
     else:
         return reading
     return replace(reading, warnings=[trouble, *reading.warnings])

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from ..support.errors import Failure
+from ..support.language import tr
 from ..support.process import Finished, capture
 from .configuration import CONFIG_LABEL
 from .container import Container
@@ -28,7 +29,10 @@ class Engine:
         names = [wanted] if wanted else ["docker", "podman"]
         self.program = next(filter(shutil.which, names), "")
         if not self.program:
-            raise Failure(f"Found no {' or '.join(names)} on PATH. Install Docker or Podman.")
+            programs = wanted or tr("docker or podman")
+            raise Failure(
+                tr("Found no {programs} on PATH. Install Docker or Podman.", programs=programs)
+            )
         answer = self.ask("info", AS_JSON)
         info = _parsed(answer.output) or {}
         self.podman = "store" in info  # also when it is installed as `docker`
@@ -48,7 +52,10 @@ class Engine:
         """Run a command, showing its output on standard error."""
         output = subprocess.DEVNULL if quiet else sys.stderr
         if subprocess.call([self.program, *words], stdin=subprocess.DEVNULL, stdout=output):
-            raise Failure(f"`{self.program} {words[0]}` failed; its message is above. {fix}")
+            command = f"{self.program} {words[0]}"
+            raise Failure(
+                tr("`{command}` failed; its message is above. {fix}", command=command, fix=fix)
+            )
 
     def containers(self) -> list[Container]:
         """Every running container, and the stopped dev containers."""
@@ -117,12 +124,15 @@ class Engine:
     def _unusable(self, said: str) -> Failure:
         temporary = tempfile.gettempdir()  # where its answer was to be written
         if not said and not shutil.disk_usage(temporary).free:
-            said, fix = f"the disk of {temporary} is full.", "Free some space, or set TMPDIR."
+            said = tr("the disk of {folder} is full.", folder=temporary)
+            fix = tr("Free some space, or set TMPDIR.")
         elif "permission denied" in said.lower():
-            fix = "Join its group, then log in again: sudo usermod -aG docker $USER"
+            fix = tr("Join its group, then log in again: sudo usermod -aG docker $USER")
         else:
-            fix = "Start it: sudo systemctl start docker"
-        return Failure(f"Cannot use {self.program}: {said or 'no answer'}\n{fix}")
+            fix = tr("Start it: sudo systemctl start docker")
+        said = said or tr("no answer")
+        cause = tr("Cannot use {engine}: {why}", engine=self.program, why=said)
+        return Failure(f"{cause}\n{fix}")
 
 
 def _parsed(output: str) -> Any:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Iterator, NamedTuple, Sequence
 
 from ..model.work import checkouts_in, is_only_a_clone
+from ..support.language import tr
 from ..support.owned import Owned
 from .built import Built, built_images, forget
 from .container import Container
@@ -79,21 +80,23 @@ class Leftovers:
         return was_deleted(repository) and os.path.realpath(repository) in seen
 
     def _folders_in(self, workspace: Path, orphaned: bool) -> Iterator[Folder]:
-        in_use = "a container runs on it" if self._is_in_use(workspace) else None
+        in_use = tr("a container runs on it") if self._is_in_use(workspace) else None
         for path in _folders(workspace / ".accelbox"):
             if path.name == ALWAYS_SPARE:
                 yield Folder(path, workspace)
             elif path.name == "packages" and any(path.glob("*/src/*")):
-                yield Folder(path, workspace, "it holds an editable clone, which may have edits")
+                yield Folder(
+                    path, workspace, tr("it holds an editable clone, which may have edits")
+                )
             elif path.name in SPARE_WHEN_IDLE:
                 yield Folder(path, workspace, in_use)
             else:
-                yield Folder(path, workspace, "downloads or files of yours")
+                yield Folder(path, workspace, tr("downloads or files of yours"))
         for path in checkouts_in(workspace):
             if not orphaned:
-                yield Folder(path, workspace, "a checkout of this repository")
+                yield Folder(path, workspace, tr("a checkout of this repository"))
             elif not is_only_a_clone(path):
-                yield Folder(path, workspace, "a checkout that may hold work")
+                yield Folder(path, workspace, tr("a checkout that may hold work"))
             else:
                 yield Folder(path, workspace, in_use)
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..model.mounts import Mount
 from ..support.errors import Failure
+from ..support.language import tr
 from ..support.owned import Owned
 from .built import built_images
 from .check_folders import chown_command
@@ -29,8 +30,14 @@ def remove_folder(folder: Path, workspace: Path, engine: Engine) -> None:
     if os.path.lexists(folder):
         _remove_as_root(folder, workspace, engine)
     if os.path.lexists(folder):
-        fix = f"If root owns files in it, take them first: {chown_command(folder)}"
-        raise Failure(f"Could not remove all of {folder}; a mount in it stays.\n{fix}")
+        raise Failure(
+            tr(
+                "Could not remove all of {folder}; a mount in it stays.\n"
+                "If root owns files in it, take them first: {command}",
+                folder=folder,
+                command=chown_command(folder),
+            )
+        )
     for hub in hubs:
         with suppress(OSError):  # the next setup makes it, too
             owned.make_folder(hub)

@@ -7,6 +7,7 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple, Sequence
 
+from ..support.language import translated
 from ..support.process import Finished, capture
 from .hardware import Host, Smi
 from .variables import extended
@@ -49,7 +50,7 @@ def read(output: str, host: Host) -> Reading:
         newest_sdk=value_in(text, smi.newest_sdk),
         cards=cards,
         chip=chip_of(cards, host),
-        warnings=[meaning for sign, meaning in smi.warnings.items() if re.search(sign, text)],
+        warnings=[translated(why) for sign, why in smi.warnings.items() if re.search(sign, text)],
     )
 
 

@@ -2,15 +2,32 @@
 
 from __future__ import annotations
 
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import partial
-from typing import Callable, Mapping
+from typing import Callable, Iterator, Mapping
 
 _translations: Mapping[str, str] = {}
+_in_english = ContextVar("in_english", default=False)
 
 
 def speak(translations: Mapping[str, str]) -> None:
     global _translations
     _translations = translations
+
+
+def spoken() -> Mapping[str, str]:
+    return {} if _in_english.get() else _translations
+
+
+@contextmanager
+def in_english() -> Iterator[None]:
+    """For this thread alone."""
+    token = _in_english.set(True)
+    try:
+        yield
+    finally:
+        _in_english.reset(token)
 
 
 def tr(_english: str, **values: object) -> str:
@@ -25,4 +42,4 @@ def later(english: str) -> Callable[..., str]:
 
 def translated(english: str) -> str:
     """For a text that comes from the catalog."""
-    return _translations.get(english, english)
+    return spoken().get(english, english)

@@ -16,6 +16,7 @@ from ..model.paths import Paths
 from ..model.stack import Device
 from ..model.variables import extended
 from ..support.errors import BadInput, nearest
+from ..support.language import tr
 from ..support.process import background, capture
 from ..support.results import Result
 from .breakdown import Breakdown
@@ -27,8 +28,8 @@ def request(checks: Sequence[Check], names: Sequence[str]) -> list[Check]:
     known = [check.name for check in checks]
     for name in names:
         if name not in known:
-            advice = nearest(name, known) if known else "Add it to custom.json."
-            raise BadInput(f'No check is named "{name}". {advice}')
+            advice = nearest(name, known) if known else tr("Add it to custom.json.")
+            raise BadInput(tr('No check is named "{name}". {advice}', name=name, advice=advice))
     wanted = set(names)
     for check in reversed(checks):
         if check.name in wanted:
@@ -50,13 +51,13 @@ class Checker:
         def settle(check: Check) -> Result:
             if check.on_request:
                 asking = f"box smoke --also {shlex.quote(check.name)}"
-                return Result(check.name, "skip", f"on request: {asking}")
+                return Result(check.name, "skip", tr("on request: {command}", command=asking))
             needs = [futures[need].result() for need in check.needs]
             unmet = ", ".join(need.name for need in needs if need.status != "pass")
             if check.is_group:
                 result = _sum_up(check.name, needs, unmet)
             elif unmet:
-                result = Result(check.name, "skip", f"needs {unmet}")
+                result = Result(check.name, "skip", tr("needs {checks}", checks=unmet))
             else:
                 with slots:
                     result = self._execute(check)
@@ -84,7 +85,7 @@ class Checker:
             breakdown = Breakdown.of(finished, timeout, self.prober.doctor)
             return Result(check.name, "fail", str(breakdown))
         last_line = finished.output.strip().rpartition("\n")[2].strip()
-        return Result(check.name, "pass", last_line[:200] or "exit status 0")
+        return Result(check.name, "pass", last_line[:200] or tr("exit status {status}", status=0))
 
     def _variables(self, check: Check) -> dict[str, str]:
         env = {
@@ -108,5 +109,11 @@ def _sum_up(name: str, members: Sequence[Result], unmet: str) -> Result:
         status = "fail"
     else:
         status = "pass" if members and not unmet else "skip"
-    detail = f"{statuses.count('pass')} of {len(members)} passed"
-    return Result(name, status, detail + (f"; not {unmet}" if unmet else ""))
+    passed, total = statuses.count("pass"), len(members)
+    if unmet:
+        detail = tr(
+            "{passed} of {total} passed; not {unmet}", passed=passed, total=total, unmet=unmet
+        )
+    else:
+        detail = tr("{passed} of {total} passed", passed=passed, total=total)
+    return Result(name, status, detail)

@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass, replace
 
 from ..model.stack import Device
 from ..support.errors import BadInput
+from ..support.language import tr
 from ..support.results import Result
 from .breakdown import Breakdown
 from .prober import Prober, Task
@@ -40,12 +41,12 @@ class Torchrun:
         has_processes = self.nproc_per_node is None or self.nproc_per_node > 0
         if not has_processes or not 0 <= (self.node_rank or 0) < self.machines:
             raise BadInput(
-                "--nnodes and --nproc-per-node start at 1, and --node-rank is below --nnodes."
+                tr("--nnodes and --nproc-per-node start at 1, and --node-rank is below --nnodes.")
             )
         has_master = self.master_addr is not None and self.node_rank is not None
         if self.machines > 1 and not (has_master or self.rdzv_endpoint):
             raise BadInput(
-                "Several machines need --master-addr and --node-rank, or --rdzv-endpoint."
+                tr("Several machines need --master-addr and --node-rank, or --rdzv-endpoint.")
             )
 
 
@@ -54,7 +55,7 @@ def all_reduce(
 ) -> Result:
     processes = torchrun.nproc_per_node or (2 if device.type == "cpu" else cards)
     if processes * torchrun.machines == 1:
-        return Result(NAME, "skip", "needs two cards, or two machines")
+        return Result(NAME, "skip", tr("needs two cards, or two machines"))
     torchrun = replace(torchrun, nproc_per_node=processes)
     if torchrun.machines == 1 and torchrun.master_port is None:
         torchrun = replace(torchrun, master_port=free_port())  # a colleague may hold the usual one
@@ -64,19 +65,28 @@ def all_reduce(
     finished, report = prober.launch([Task(NAME, "all_reduce", arguments)], launcher)
     ranks = report.outcomes
     if finished.status == 0 and [rank.status for rank in ranks] == ["pass"] * processes:
-        detail = f"all-reduce on {device.backend} is right across {ranks[0].value} ranks"
+        detail = tr(
+            "all-reduce on {backend} is right across {ranks} ranks",
+            backend=device.backend,
+            ranks=ranks[0].value,
+        )
         return Result(NAME, "pass", detail)
 
     wrong = [rank.value for rank in ranks if rank.status == "fail"]
     lines = wrong or [str(Breakdown.of(finished, prober.timeout, prober.doctor, report.stage))]
     if torchrun.machines > 1 and not (wrong or have_met):
         lines.append(
-            f"Next: start this command on all {torchrun.machines} machines within "
-            f"{prober.timeout:g} s, each with its own --node-rank, and see that they can reach "
-            "machine 0's address and port."
+            tr(
+                "Next: start this command on all {machines} machines within {timeout:g} s, "
+                "each with its own --node-rank, and see that they can reach machine 0's "
+                "address and port.",
+                machines=torchrun.machines,
+                timeout=prober.timeout,
+            )
         )
     elif device.variable:
-        lines.append(f"Next: try pairs of cards: {device.variable}=0,1 box smoke --collective")
+        command = f"{device.variable}=0,1 box smoke --collective"
+        lines.append(tr("Next: try pairs of cards: {command}", command=command))
     return Result(NAME, "fail", "\n".join(lines))
 
 

@@ -14,6 +14,7 @@ from ..model.custom import ExpectedConflict
 from ..model.paths import state_folder
 from ..support.errors import Failure
 from ..support.files import digest
+from ..support.language import tr, translated
 from ..support.owned import Owned
 from ..support.parsers import canonical
 from ..support.process import capture
@@ -43,7 +44,7 @@ def find(site: Site, expected: Sequence[ExpectedConflict]) -> Conflicts:
         if all(image.get(name) == now.get(name) for name in (package, required)):
             conflicts.images.append(line)
         elif reasons:
-            conflicts.expected.append(f"{line} ({reasons[0]})")
+            conflicts.expected.append(f"{line} ({translated(reasons[0])})")
         else:
             conflicts.new.append(line)
     return conflicts
@@ -59,6 +60,6 @@ def _report(site: Site) -> list[str]:
     ended = capture([sys.executable, "-m", "pip", "check"], 300)
     lines = list(filter(COMPLAINT.match, ended.output.splitlines()))
     if ended.status != 0 and not lines:
-        raise Failure(f"pip check could not run: {ended.errors.strip()[-500:]}")
+        raise Failure(tr("pip check could not run: {errors}", errors=ended.errors.strip()[-500:]))
     write_state(Owned(state_folder()), path, {"inputs": inputs, "lines": lines})
     return lines

@@ -8,12 +8,13 @@ from pathlib import Path
 from ..model import smi
 from ..model.hardware import Host
 from ..model.paths import Paths
+from ..support.language import later, tr
 from ..support.results import Result
 from .breakdown import Breakdown, printed_by
 from .subject import Subject
 
 SMI_TIMEOUT = 30
-NO_CARDS = "no card was asked for"
+NO_CARDS = later("no card was asked for")
 
 
 def check_smi(subject: Subject, timeout: float) -> list[Result]:
@@ -22,12 +23,21 @@ def check_smi(subject: Subject, timeout: float) -> list[Result]:
         return []
     name, next_step = tool.command[0], _check_the_host(subject.paths)
     if not subject.can_compute:
-        return [Result(name, "skip", NO_CARDS)]
+        return [Result(name, "skip", NO_CARDS())]
     path = smi.locate(tool)
     if not path:
         empty = smi.locate(tool, even_empty=True)
-        state = f"{empty} is an empty file" if empty else "not found"
-        return [Result(name, "warn", f"{state}: the host's copy did not arrive. {next_step}")]
+        if empty:
+            detail = tr(
+                "{path} is an empty file: the host's copy did not arrive. {next_step}",
+                path=empty,
+                next_step=next_step,
+            )
+        else:
+            detail = tr(
+                "not found: the host's copy did not arrive. {next_step}", next_step=next_step
+            )
+        return [Result(name, "warn", detail)]
 
     finished = smi.run(tool, path, timeout)
     if finished.status != 0:
@@ -36,13 +46,14 @@ def check_smi(subject: Subject, timeout: float) -> list[Result]:
         return [Result(name, "fail", _lines(closed, str(breakdown), next_step))]
     text = printed_by(finished)
     if not text.strip():
-        return [Result(name, "warn", f"it printed nothing. {next_step}")]
+        return [Result(name, "warn", tr("it printed nothing. {next_step}", next_step=next_step))]
     reading = smi.read(text, subject.host)
     causes = subject.doctor.explain(text.splitlines()).causes
     doubts = _lines(*reading.warnings, *map(str, causes))
     if doubts:
         return [Result(name, "warn", doubts)]
-    return [Result(name, "pass", f"driver {reading.driver}" if reading.driver else "it answers")]
+    detail = tr("driver {driver}", driver=reading.driver) if reading.driver else tr("it answers")
+    return [Result(name, "pass", detail)]
 
 
 def closed_nodes(host: Host) -> list[Path]:
@@ -57,11 +68,13 @@ def explain_closed_nodes(host: Host, paths: Paths) -> str:
     closed = closed_nodes(host)
     if not closed:
         return ""
-    return (
-        f"User {os.getuid()} may not open {', '.join(map(str, closed))} "
-        f"(group {closed[0].stat().st_gid}).\n"
-        f"On the host, `{paths.host_command} cards LIST` adds that group. "
-        "Then rebuild the container."
+    return tr(
+        "User {uid} may not open {nodes} (group {gid}).\n"
+        "On the host, `{box} cards LIST` adds that group. Then rebuild the container.",
+        uid=os.getuid(),
+        nodes=", ".join(map(str, closed)),
+        gid=closed[0].stat().st_gid,
+        box=paths.host_command,
     )
 
 
@@ -70,22 +83,29 @@ def judge_count(subject: Subject, name: str, count: int, printed: str = "") -> R
     asked, variable = subject.asked, subject.device.variable or ""
     expected = len(subject.host.card_nodes() if asked is None else asked)
     value = os.environ.get(variable)
-    seen = f"{count or 'no card'} visible" + (f" of {expected}" if expected else "")
+    setting = f"{variable}={value}"
     if asked and count == expected:
-        pairs = ", ".join(f"card {index} is {number}" for index, number in enumerate(asked))
-        return Result(name, "pass", f"{count} visible, as asked for; on the host, {pairs}")
+        pairs = ", ".join(
+            tr("card {index} is {number}", index=index, number=number)
+            for index, number in enumerate(asked)
+        )
+        detail = tr("{count} visible, as asked for; on the host, {pairs}", count=count, pairs=pairs)
+        return Result(name, "pass", detail)
     if count and asked is None and count >= expected:
-        narrowed = "" if value is None else f" with {variable}={value}"
-        return Result(name, "pass", f"{count} visible{narrowed}")
+        narrowed = tr("{count} visible with {setting}", count=count, setting=setting)
+        return Result(name, "pass", _seen(count) if value is None else narrowed)
     if value and 0 < count == len(value.split(",")) < expected:
-        detail = f"{seen}, since {variable}={value}. To check all, run: env -u {variable} box smoke"
+        detail = tr(
+            "{seen}, since {setting}. To check all, run: env -u {variable} box smoke",
+            seen=_seen(count, expected),
+            setting=setting,
+            variable=variable,
+        )
         return Result(name, "warn", detail)
 
-    if count > expected:
-        seen = f"{count} visible, but only {expected} asked for: jobs may land on others' cards"
-    hidden = f"{variable}={value} hides cards. It counts this container's cards from 0."
+    hidden = tr("{setting} hides cards. It counts this container's cards from 0.", setting=setting)
     detail = _lines(
-        seen,
+        _too_many(count, expected) if count > expected else _seen(count, expected),
         str(subject.doctor.explain(printed.splitlines())),
         explain_closed_nodes(subject.host, subject.paths),
         "" if value is None else hidden,
@@ -94,8 +114,24 @@ def judge_count(subject: Subject, name: str, count: int, printed: str = "") -> R
     return Result(name, "warn" if count and not asked else "fail", detail)
 
 
+def _seen(count: int, expected: int = 0) -> str:
+    if not expected:
+        return tr("{count} visible", count=count) if count else tr("no card visible")
+    if not count:
+        return tr("no card visible of {expected}", expected=expected)
+    return tr("{count} visible of {expected}", count=count, expected=expected)
+
+
+def _too_many(count: int, expected: int) -> str:
+    return tr(
+        "{count} visible, but only {expected} asked for: jobs may land on others' cards",
+        count=count,
+        expected=expected,
+    )
+
+
 def _check_the_host(paths: Paths) -> str:
-    return f"On the host, run: {paths.host_command} check"
+    return tr("On the host, run: {box} check", box=paths.host_command)
 
 
 def _lines(*parts: str) -> str:

@@ -6,6 +6,7 @@ from concurrent.futures import Future
 from dataclasses import asdict, dataclass, replace
 from typing import Mapping, Sequence
 
+from ..support.language import tr
 from ..support.process import background
 from ..support.results import Result
 from .breakdown import Kind
@@ -58,13 +59,13 @@ class Framework:
         outcomes = self.prober.run([*self.core, *counts, *shared, *companions, *seated.values()])
         computed = [*(outcomes[task] for task in shared), *(one.result() for one in self._apart)]
         if self.subject.on_cpu and outcomes[self.core[0]].status == "fail":
-            computed = [Outcome(computed[0].name, "skip", f"needs {self.name}")]
+            computed = [Outcome(computed[0].name, "skip", tr("needs {checks}", checks=self.name))]
         elif counts:  # the count speaks for a card that is not there, or cannot be reached
             computed = [outcome for outcome in computed if outcome.status != "skip"]
         count = [self._judge_count(outcomes[task]) for task in counts]
         return Tried(
             imports=[outcomes[task].result for task in [*self.core, *companions]],
-            count=count if can_compute else [Result(counting.name, "skip", NO_CARDS)],
+            count=count if can_compute else [Result(counting.name, "skip", NO_CARDS())],
             cards=[self._judge_card(outcome) for outcome in computed],
             guests={guest: outcomes[seated[guest]] for guest in guests},
         )
@@ -106,7 +107,7 @@ class Framework:
         lines = [outcome.result.detail]
         slow = [f"{stage} {t:.0f} s" for stage, t in outcome.seconds.items() if t >= SLOW_SECONDS]
         if slow:
-            lines.append(f"Times: {', '.join(slow)}")
+            lines.append(tr("Times: {stages}", stages=", ".join(slow)))
         breakdown = outcome.breakdown
         if outcome.status == "fail" and not (breakdown and breakdown.diagnosis.causes):
             lines.append(
@@ -117,8 +118,12 @@ class Framework:
     def _next_step(self, hangs: bool) -> str:
         if hangs:
             slow = f"box smoke --timeout {max(600, 2 * self.prober.timeout):g}"
-            return f"Next: see whether another job holds it. If it is only slow: {slow}"
-        return (
-            "Next: if other cards pass, avoid this one. If none does, compare driver and image "
-            f"on the host: {self.subject.paths.host_command} check"
+            return tr(
+                "Next: see whether another job holds it. If it is only slow: {command}",
+                command=slow,
+            )
+        return tr(
+            "Next: if other cards pass, avoid this one. If none does, compare driver and "
+            "image on the host: {box} check",
+            box=self.subject.paths.host_command,
         )

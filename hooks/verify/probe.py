@@ -1,8 +1,9 @@
 """The part of the smoke test that touches frameworks and cards, and so may hang or crash.
 
-`probe.py REPORT TASKS` runs each [function, arguments] of the JSON list TASKS until one fails.
-It appends a line of JSON to REPORT for each, and one with a `stage` before each risky call.
-It is a script with no import of ours, since the user's code runs in its process.
+`probe.py REPORT TRANSLATIONS TASKS` runs each [function, arguments] of the JSON list TASKS until
+one fails. It appends a line of JSON to REPORT for each, and one with a `stage` before each risky
+call. It is a script with no import of ours, since the user's code runs in its process. So it has
+its own `tr`, which takes its texts from the JSON file TRANSLATIONS.
 """
 
 from __future__ import annotations
@@ -28,10 +29,15 @@ Device = Dict[str, Any]  # the fields of the model's Device
 TOLERANCE = {"float32": 1e-2, "float16": 1e-2, "bfloat16": 4e-2}
 SIZE = 128
 REPORT = ""
+TRANSLATIONS: dict[str, str] = {}
 
 
 class Verdict(Exception):
     """A task's own status and detail."""
+
+
+def tr(_english: str, **values: object) -> str:
+    return TRANSLATIONS.get(_english, _english).format(**values)
 
 
 def report(**fields: Any) -> None:
@@ -72,30 +78,45 @@ def module(
     package = name.partition(".")[0]
     places = locate([package]).get(package)
     if places is None and optional:
-        raise Verdict("skip", "not installed")
+        raise Verdict("skip", tr("not installed"))
     if places is None and solid:
-        fix = "Next: extend PYTHONPATH if it was replaced, or else rebuild the container."
-        raise Verdict("fail", f"No module named '{name}', though the image should have it.\n{fix}")
+        detail = tr(
+            "No module named '{name}', though the image should have it.\n"
+            "Next: extend PYTHONPATH if it was replaced, or else rebuild the container.",
+            name=name,
+        )
+        raise Verdict("fail", detail)
     if places is None or not only_locate:
         loaded = load(name)
         file = getattr(loaded, "__file__", None)
         places = [file] if file else list(getattr(loaded, "__path__", []))
-    place = ", ".join(places).replace("/__init__.py", "") or "Python itself"
+    place = ", ".join(places).replace("/__init__.py", "") or tr("Python itself")
     if solid and all(map(os.path.isdir, places)):
-        raise Verdict("fail", f"{place} holds no package, only a folder. Reinstall or remove it.")
+        detail = tr("{place} holds no package, only a folder. Reinstall or remove it.", place=place)
+        raise Verdict("fail", detail)
     if within and not any(Path(within).resolve() in Path(one).resolve().parents for one in places):
-        fix = "Remove that copy (pip uninstall, or PYTHONPATH), then run: box setup"
-        raise Verdict("fail", f"{name} imports from {place}, not from {within}.\n{fix}")
+        detail = tr(
+            "{name} imports from {place}, not from {within}.\n"
+            "Remove that copy (pip uninstall, or PYTHONPATH), then run: box setup",
+            name=name,
+            place=place,
+            within=within,
+        )
+        raise Verdict("fail", detail)
     if only_locate:
-        raise Verdict("skip", f"found at {place}; not imported, since there is no driver")
+        detail = tr("found at {place}; not imported, since there is no driver", place=place)
+        raise Verdict("skip", detail)
     missing = [attribute for attribute in attributes if not hasattr(loaded, attribute)]
     if missing:
-        raise Verdict("fail", f"{name} at {place} lacks {', '.join(missing)}")
+        detail = tr(
+            "{name} at {place} lacks {missing}", name=name, place=place, missing=", ".join(missing)
+        )
+        raise Verdict("fail", detail)
     try:  # some vendors label their build in its metadata alone
         version = importlib.import_module("importlib.metadata").version(name)
     except ImportError:
         version = getattr(loaded, "__version__", "")
-    return f"{version} at {place}".strip()
+    return tr("{version} at {place}", version=version, place=place).strip()
 
 
 def import_error(name: str, with_torch: bool) -> str:
@@ -116,15 +137,20 @@ def words_of(error: Exception) -> str:
 
 def compare(what: str, actual: list[float], expected: list[float], dtype: str) -> None:
     if not all(map(math.isfinite, actual)):
-        raise Verdict("fail", f"NaN or infinity in {what}")
+        raise Verdict("fail", tr("NaN or infinity in {stage}", stage=what))
     error = max(abs(a - b) for a, b in zip(actual, expected)) / max(map(abs, expected))
     if len(actual) != len(expected) or error > TOLERANCE[dtype]:
-        limit = f"{TOLERANCE[dtype]:.1%} is allowed"
-        raise Verdict("fail", f"wrong numbers in {what}: {error:.1%} off the CPU's, and {limit}")
+        detail = tr(
+            "wrong numbers in {stage}: {error:.1%} off the CPU's, and {limit:.1%} is allowed",
+            stage=what,
+            error=error,
+            limit=TOLERANCE[dtype],
+        )
+        raise Verdict("fail", detail)
 
 
 def count(cards: Any) -> int:
-    begin("the count of cards")
+    begin(tr("the count of cards"))
     # With a mismatched driver, cards are counted and yet not available.
     return int(cards.device_count()) if cards.is_available() else 0
 
@@ -138,7 +164,7 @@ def load_torch(device: Device) -> tuple[Any, Any]:
 
 def start_card(cards: Any, device: Device, index: int) -> str:
     """Returns torch's name for it."""
-    begin("the card's start")
+    begin(tr("the card's start"))
     cards.set_device(index)
     for function, keywords in device["first_calls"].items():
         getattr(cards, function)(**keywords)
@@ -154,7 +180,7 @@ def compute_torch(device: Device, index: int) -> str:
     target, title = "cpu", ""
     if device["type"] != "cpu":
         if index == 0 and not count(cards):
-            raise Verdict("skip", "needs cards")
+            raise Verdict("skip", tr("needs {checks}", checks="cards"))
         target = start_card(cards, device, index)
         memory = cards.get_device_properties(index).total_memory / 2**30
         title = f"{cards.get_device_name(index)}, {memory:.0f} GiB: "
@@ -179,13 +205,18 @@ def compute_torch(device: Device, index: int) -> str:
         yield numbers(*weights)
 
     trials = [(product, dtype, [f"matmul {dtype}"]) for dtype in device["dtypes"]]
-    trials += [(training, device["dtypes"][0], ["forward pass", "backward pass", "optimiser step"])]
+    trials += [(training, device["dtypes"][0], training_stages())]
     for trial, dtype, stages in trials:
         on_card, on_cpu = trial(target, getattr(torch, dtype)), trial("cpu", torch.float64)
         for stage in stages:
             begin(stage)
             compare(stage, next(on_card), next(on_cpu), dtype)
-    return f"{title}matmul ({', '.join(device['dtypes'])}) and a training step agree with the CPU"
+    dtypes = ", ".join(device["dtypes"])
+    return title + tr("matmul ({dtypes}) and a training step agree with the CPU", dtypes=dtypes)
+
+
+def training_stages() -> list[str]:
+    return [tr("forward pass"), tr("backward pass"), tr("optimiser step")]
 
 
 def adamw_step(torch: Any, weights: list[Any]) -> None:
@@ -207,7 +238,7 @@ def count_mindspore(device: Device) -> int:
 def compute_mindspore(device: Device, index: int) -> str:
     """NumPy gives the right answers, since a MindSpore process has only one device."""
     ms, numpy = load("mindspore"), load("numpy")
-    begin("the card's start")
+    begin(tr("the card's start"))
     ms.set_device(device["mindspore"], index)
     if device["type"] != "cpu":
         ms.runtime.set_memory(max_size="2GB")  # or it reserves nearly all of the card
@@ -240,10 +271,11 @@ def compute_mindspore(device: Device, index: int) -> str:
         return weight
 
     backward = ms.grad(lambda: (forward() ** 2).sum(), None, [weight])
-    check("forward pass", forward, hidden, dtype)
-    check("backward pass", lambda: backward()[0], gradient, dtype)
-    check("optimiser step", step, b - 0.5 * gradient, dtype)
-    return f"matmul ({', '.join(dtypes)}) and a training step agree with NumPy"
+    forward_pass, backward_pass, optimiser_step = training_stages()
+    check(forward_pass, forward, hidden, dtype)
+    check(backward_pass, lambda: backward()[0], gradient, dtype)
+    check(optimiser_step, step, b - 0.5 * gradient, dtype)
+    return tr("matmul ({dtypes}) and a training step agree with NumPy", dtypes=", ".join(dtypes))
 
 
 def cuda_lands(kind: str) -> dict[str, Any]:
@@ -259,7 +291,8 @@ def cuda_lands(kind: str) -> dict[str, Any]:
         begin(way)
         place = tensor().device
         if place.type != kind:
-            raise Verdict("fail", f"{way} lands on {place}, not on {kind}")
+            detail = tr("{way} lands on {place}, not on {kind}", way=way, place=place, kind=kind)
+            raise Verdict("fail", detail)
     return {"ways": list(ways), "available": bool(torch.cuda.is_available())}
 
 
@@ -270,7 +303,7 @@ def all_reduce(device: Device, deadline: float) -> int:
     on_cpu = device["type"] == "cpu"
     target = "cpu" if on_cpu else start_card(cards, device, int(os.environ["LOCAL_RANK"]))
     group = importlib.import_module("torch.distributed")
-    begin("the ranks' meeting")
+    begin(tr("the ranks' meeting"))
     group.init_process_group(device["backend"])
     rank, ranks = group.get_rank(), group.get_world_size()
     begin("all-reduce")
@@ -278,7 +311,7 @@ def all_reduce(device: Device, deadline: float) -> int:
     total = (pattern * (rank + 1)).to(target)
     group.all_reduce(total)
     if not torch.equal(total.cpu(), pattern * (ranks * (ranks + 1) // 2)):
-        raise Verdict("fail", f"wrong numbers in all-reduce on rank {rank}")
+        raise Verdict("fail", tr("wrong numbers in all-reduce on rank {rank}", rank=rank))
     group.destroy_process_group()
     return int(ranks)
 
@@ -302,7 +335,8 @@ def run(function: str, arguments: dict[str, Any]) -> bool:
 
 
 if __name__ == "__main__":
-    REPORT, TASKS = sys.argv[1], json.loads(sys.argv[2])
+    REPORT, TASKS = sys.argv[1], json.loads(sys.argv[3])
+    TRANSLATIONS = json.loads(Path(sys.argv[2]).read_bytes())
     del sys.argv[1:]  # some packages parse the command line when they are imported
     HERE = Path(__file__).resolve().parent
     sys.path[:] = [entry for entry in sys.path if Path(entry).resolve() != HERE]

@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import IO, Any, Callable, Mapping, Sequence
 
 from ..diagnose import Doctor
+from ..support.language import spoken, tr
+from ..support.owned import Owned
 from ..support.process import Finished, capture
 from ..support.records import typed
 from ..support.results import Result
@@ -49,7 +51,7 @@ class Report:
     """What a probe has written so far."""
 
     def __init__(self, file: IO[bytes], tasks: Sequence[Task]) -> None:
-        self.stage = "start-up"
+        self.stage = tr("start-up")
         self.outcomes: list[Outcome] = []
         self._file, self._tasks = file, tasks
         self._unread = b""
@@ -97,7 +99,9 @@ class Prober:
             for task in waiting:
                 unmet = [need.name for need in task.needs if need in failed]
                 if unmet and task not in outcomes:
-                    outcomes[task] = Outcome(task.name, "skip", f"needs {unmet[0]}")
+                    outcomes[task] = Outcome(
+                        task.name, "skip", tr("needs {checks}", checks=unmet[0])
+                    )
         return outcomes
 
     def run_one(self, task: Task) -> Outcome:
@@ -110,8 +114,9 @@ class Prober:
         plan = json.dumps([[task.function, task.arguments] for task in tasks])
         scratch = tempfile.TemporaryDirectory(prefix="accelbox-")
         with scratch as folder, tempfile.NamedTemporaryFile(buffering=0, dir=folder) as file:
-            report = Report(file, tasks)
-            command = [sys.executable, *launcher, str(PROBE), file.name, plan]
+            report, translations = Report(file, tasks), Path(folder, "translations.json")
+            Owned(Path(folder)).write(translations, json.dumps(spoken()))
+            command = [sys.executable, *launcher, str(PROBE), file.name, str(translations), plan]
             advanced = None if launcher else report.read_on
             finished = capture(command, self.timeout, self.env, self.cwd or Path(folder), advanced)
             report.read_on()

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from concurrent.futures import Future
 
+from ..model.checks import CARDS
+from ..support.language import tr
 from ..support.results import Result
 from .prober import Prober, Task
 from .subject import Subject
@@ -19,16 +21,24 @@ def prove(subject: Subject, prober: Prober, cards: Future[Result]) -> list[Resul
     if not subject.cuda_redirect.enabled or "torch" not in subject.frameworks:
         return []
     if cards.result().status != "pass":
-        return [Result(NAME, "skip", "needs cards")]
+        return [Result(NAME, "skip", tr("needs {checks}", checks=CARDS))]
     kind = subject.device.type
     outcome = prober.run_one(Task(NAME, "cuda_lands", {"kind": kind}))
     if outcome.status != "pass":
         return [Result(NAME, "fail", f"{outcome.result.detail}\n{_next_step(subject)}")]
-    landed = f"{', '.join(outcome.value['ways'])} land on {kind}"
+    ways = ", ".join(outcome.value["ways"])
     if outcome.value["available"]:
-        return [Result(NAME, "pass", f"{landed}, and torch.cuda.is_available() is true")]
-    doubt = "torch.cuda.is_available() is false, so code that asks will take the CPU"
-    return [Result(NAME, "warn", f"{landed}, but {doubt}.\n{_next_step(subject)}")]
+        detail = tr(
+            "{ways} land on {kind}, and torch.cuda.is_available() is true", ways=ways, kind=kind
+        )
+        return [Result(NAME, "pass", detail)]
+    doubt = tr(
+        "{ways} land on {kind}, but torch.cuda.is_available() is false, so code that asks "
+        "will take the CPU.",
+        ways=ways,
+        kind=kind,
+    )
+    return [Result(NAME, "warn", f"{doubt}\n{_next_step(subject)}")]
 
 
 def suggest(subject: Subject, tree: Tree) -> list[Result]:
@@ -47,10 +57,13 @@ def suggest(subject: Subject, tree: Tree) -> list[Result]:
             place = f"{file.relative_to(tree.root)}:{line}"
     if not place:
         return []
-    detail = (
-        f"{place} says cuda, and the repository never says {kind}, which is this card's name.\n"
-        "Next: to send cuda to the card, run this on the host and rebuild: "
-        f"{subject.paths.update_command} -d cuda_redirect=true"
+    detail = tr(
+        "{place} says cuda, and the repository never says {kind}, which is this card's name.\n"
+        "Next: to send cuda to the card, run this on the host and rebuild: {update} -d "
+        "cuda_redirect=true",
+        place=place,
+        kind=kind,
+        update=subject.paths.update_command,
     )
     return [Result(NAME, "warn", detail)]
 
@@ -59,4 +72,6 @@ def _next_step(subject: Subject) -> str:
     redirect = subject.cuda_redirect
     settings = [f"{name}={value}" for name, value in redirect.env.items()]
     needs = ", ".join([*([f"import {redirect.module}"] if redirect.module else []), *settings])
-    return "Next: run `box setup`, which turns the redirect on" + (f" ({needs})." if needs else ".")
+    if not needs:
+        return tr("Next: run `box setup`, which turns the redirect on.")
+    return tr("Next: run `box setup`, which turns the redirect on ({needs}).", needs=needs)

@@ -10,6 +10,7 @@ from typing import Sequence
 
 from ..model.paths import Paths
 from ..porting.catalog import Catalog
+from ..support.language import tr
 from ..support.records import once
 
 # The words of glibc's loader.
@@ -31,17 +32,29 @@ class Remedies:
     def catalog(self) -> Catalog:
         return Catalog.read(self.paths.folder, self.vendor)
 
-    def for_cuda_only(self, module: str) -> str | None:
-        """The end of a sentence that names the module, and the usual way round it."""
+    def is_cuda_only(self, module: str) -> bool:
+        return self.catalog.cuda_only_module(module) is not None
+
+    def explain_missing(self, module: str, importing: str) -> str:
+        """`importing` is a clause that says who imports it. A CUDA-only one gets its way round."""
         package = self.catalog.cuda_only_module(module)
         if package is None:
-            return None
+            return tr("{importing}, which is not installed.", importing=importing)
         if package.swap:
-            return f"which is not installed. Here it comes from {package.swap.name}."
-        return f"which is CUDA-only and left out here: {package.why}.\nNext: {package.advice}"
+            return tr(
+                "{importing}, which is not installed. Here it comes from {package}.",
+                importing=importing,
+                package=package.swap.name,
+            )
+        return tr(
+            "{importing}, which is CUDA-only and left out here: {why}.\nNext: {advice}",
+            importing=importing,
+            why=package.why,
+            advice=package.advice,
+        )
 
     def for_modules(self) -> str:
-        return (
+        return tr(
             "Next: add each missing package to the repository's requirements and run `box setup`, "
             "or name the extra that has it in the answer `extras`."
         )
@@ -58,12 +71,15 @@ class Remedies:
             else:
                 search = f"apt-file search {library}" if has_apt else f"dnf provides '*/{library}'"
                 lines.append(
-                    f"Next: if `{search}` names a package, add it to the answer `system_packages`."
+                    tr(
+                        "Next: if `{search}` names a package, add it to the answer "
+                        "`system_packages`.",
+                        search=search,
+                    )
                 )
         if packages:
             names = ", ".join(dict.fromkeys([*self.system_packages, *packages]))
             answer = shlex.quote(f"system_packages=[{names}]")
-            lines.append(
-                f"Next: on the host, run this and rebuild: {self.paths.update_command} -d {answer}"
-            )
+            command = f"{self.paths.update_command} -d {answer}"
+            lines.append(tr("Next: on the host, run this and rebuild: {command}", command=command))
         return "\n".join(lines)

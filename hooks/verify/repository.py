@@ -7,6 +7,7 @@ import os
 from dataclasses import dataclass, replace
 from typing import Mapping, Sequence
 
+from ..support.language import tr
 from ..support.results import Result
 from .prober import Prober, Task
 from .remedies import missing_library
@@ -44,10 +45,11 @@ def check_imports(
     ]
     status = "warn" if lines else "pass"
     if not lines:
-        scripts = _counted(len(imports.scripts), "entry script")
-        lines = [f"nothing is missing at the top of {scripts}"]
+        count = len(imports.scripts)
+        scripts = tr("1 entry script") if count == 1 else tr("{count} entry scripts", count=count)
+        lines = [tr("nothing is missing at the top of {scripts}", scripts=scripts)]
     if not tree.is_whole:
-        lines.append("The repository is large, so only part of it was read.")
+        lines.append(tr("The repository is large, so only part of it was read."))
     return [Result(NAME, status, "\n".join(lines))]
 
 
@@ -63,22 +65,25 @@ class Findings:
 
     def cuda_only(self) -> list[str]:
         absent = [name for name in self._absent() if name not in self.tree.top_names]
-        remedies = {name: self.subject.remedies.for_cuda_only(name) for name in absent}
-        named = [name for name in absent if remedies[name] and self.imports.first_place(name)]
-        return [f"{self._where(name)}, {remedies[name]}" for name in named]
+        remedies = self.subject.remedies
+        cuda_only = (name for name in absent if remedies.is_cuda_only(name))
+        named = [name for name in cuda_only if self.imports.first_place(name)]
+        return [remedies.explain_missing(name, self._where(name)) for name in named]
 
     def missing(self) -> list[str]:
         remedies = self.subject.remedies
-        absent = (name for name in self._absent() if not remedies.for_cuda_only(name))
+        absent = (name for name in self._absent() if not remedies.is_cuda_only(name))
         foreign = (name for name in absent if not self.imports.may_be_own(name))
         names = [name for name in foreign if self.imports.first_place(name)]
         if not names:
             return []
         placed, rest = names[:SHOWN_WITH_PLACE], names[SHOWN_WITH_PLACE:]
-        lines = [f"{self._where(name)}, which is not installed." for name in placed]
-        if rest:
-            more = f" and {len(rest) - SHOWN_BY_NAME} more" if rest[SHOWN_BY_NAME:] else ""
-            lines.append(f"Also missing: {', '.join(rest[:SHOWN_BY_NAME])}{more}.")
+        lines = [remedies.explain_missing(name, self._where(name)) for name in placed]
+        modules, more = ", ".join(rest[:SHOWN_BY_NAME]), len(rest[SHOWN_BY_NAME:])
+        if more:
+            lines.append(tr("Also missing: {modules} and {more} more.", modules=modules, more=more))
+        elif rest:
+            lines.append(tr("Also missing: {modules}.", modules=modules))
         return [*lines, remedies.for_modules()]
 
     def libraries(self, prober: Prober, usual_suspects: Sequence[str]) -> list[str]:
@@ -99,8 +104,14 @@ class Findings:
             library = missing_library(outcome.value or "")
             if library:
                 libraries.append(library)
-                where = self._where(outcome.name)
-                lines.append(f"{where}, which needs the system library {library}.")
+                importing = self._where(outcome.name)
+                lines.append(
+                    tr(
+                        "{importing}, which needs the system library {library}.",
+                        importing=importing,
+                        library=library,
+                    )
+                )
         return [*lines, self.subject.remedies.for_libraries(libraries)] if lines else []
 
     def _absent(self) -> list[str]:
@@ -109,14 +120,13 @@ class Findings:
     def _where(self, module: str) -> str:
         place = self.imports.first_place(module)
         if place is None:
-            return f"Installed packages may import {module}"
+            return tr("Installed packages may import {module}", module=module)
+        line = f"{place.file.relative_to(self.tree.root)}:{place.line}"
         others = self.imports.count_files(module) - 1
-        more = f" (and {_counted(others, 'more file')})" if others else ""
-        return f"{place.file.relative_to(self.tree.root)}:{place.line}{more} imports {module}"
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
+        if not others:
+            return tr("{place} imports {module}", place=line, module=module)
+        more = tr("1 more file") if others == 1 else tr("{count} more files", count=others)
+        return tr("{place} (and {more}) imports {module}", place=line, more=more, module=module)
 
 
 def _is_compiled(places: Sequence[str]) -> bool:

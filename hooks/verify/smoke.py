@@ -9,6 +9,7 @@ from typing import Sequence
 from ..install import guard
 from ..model.checks import CARDS
 from ..support.errors import BadInput
+from ..support.language import tr
 from ..support.process import background
 from ..support.results import Result
 from . import checks, collective, driver, redirect, repository
@@ -56,7 +57,9 @@ def run(
 def time_limit(given: str | None) -> float:
     text = given or os.environ.get("ACCELBOX_SMOKE_TIMEOUT") or DEFAULT_TIMEOUT
     if not re.fullmatch(r"\d{1,6}(\.\d+)?", text) or not float(text):
-        raise BadInput(f"The time limit {text} is not valid. Give seconds, such as 300.")
+        raise BadInput(
+            tr("The time limit {text} is not valid. Give seconds, such as 300.", text=text)
+        )
     return float(text)
 
 
@@ -83,17 +86,20 @@ def _scripts(subject: Subject) -> list[Result]:
     present = [script for script in subject.scripts if os.path.isfile(script)]
     if present:
         return [Result("environment", "pass", "\n".join(present))]
-    detail = f"none of the vendor's scripts is in this image: {', '.join(subject.scripts)}"
+    detail = tr(
+        "none of the vendor's scripts is in this image: {scripts}",
+        scripts=", ".join(subject.scripts),
+    )
     return [Result("environment", "warn", detail)] if subject.scripts else []
 
 
 def _protected(subject: Subject) -> Result:
     name, violations = "protected packages", guard.violations(subject.guard)
     if violations is None:
-        return Result(name, "skip", "`box setup` has not recorded them yet")
+        return Result(name, "skip", tr("`box setup` has not recorded them yet"))
     if violations:
         return Result(name, "fail", "\n".join(violations))
-    return Result(name, "pass", "as the image has them")
+    return Result(name, "pass", tr("as the image has them"))
 
 
 def _all_reduce(
@@ -101,8 +107,8 @@ def _all_reduce(
 ) -> Result:
     torch = dict(zip(subject.frameworks, frameworks)).get("torch")
     if not torch or not subject.device.backend:
-        reason = "needs torch, and a chip that has a collective back end"
+        reason = tr("needs torch, and a chip that has a collective back end")
         return Result(collective.NAME, "skip", reason)
     if {card.status for card in torch.cards} != {"pass"}:
-        return Result(collective.NAME, "skip", "needs cards")
+        return Result(collective.NAME, "skip", tr("needs {checks}", checks=CARDS))
     return collective.all_reduce(subject.device, len(torch.cards), torchrun, prober)

@@ -13,6 +13,7 @@ from ..support import distributions
 from ..support.distributions import Distribution
 from ..support.errors import BadInput
 from ..support.files import read_text
+from ..support.language import tr
 from ..support.results import Result
 from .prober import Outcome, Prober, Task
 from .remedies import missing_library
@@ -46,15 +47,17 @@ class Sources:
             if step.install == "none" or step.module == "":
                 continue
             if not folder.is_dir():
-                reason = f"{folder} does not exist. Run: box setup"
+                reason = tr("{folder} does not exist. Run: box setup", folder=folder)
                 self.untried.append(Result(step.title, "fail", reason))
                 continue
             module = step.module or guess_module(folder)
             if module:
                 self._add(step.title, module, folder)
             else:
-                fix = 'Give its step a "module" in custom.json.'
-                reason = f"no package stands out in {folder}. {fix}"
+                reason = tr(
+                    'no package stands out in {folder}. Give its step a "module" in custom.json.',
+                    folder=folder,
+                )
                 self.untried.append(Result(step.title, "skip", reason))
 
     def _add_repository(self, prober: Prober) -> None:
@@ -96,21 +99,25 @@ class Sources:
         if outcome.status != "fail":
             return outcome.result
         remedies, missing = self.subject.remedies, (outcome.missing or "").partition(".")[0]
-        cuda_only = remedies.for_cuda_only(missing) if missing else None
+        cuda_only = bool(missing) and remedies.is_cuda_only(missing)
         library = missing_library(outcome.value or "")
         forgiven = task in self._unasked or (task in self._own and cuda_only)
         place = _innermost(outcome, Path(task.arguments["within"] or "/"))
         if cuda_only:
-            detail = f"{place} imports {missing}, {cuda_only}"
+            lines = [remedies.explain_missing(missing, _importing(place, missing))]
         elif library and remedies.catalog.system_libraries_with(library):
-            detail = f"{place} needs the system library {library}.\n"
-            detail += remedies.for_libraries([library])
+            needs = tr("{place} needs the system library {library}.", place=place, library=library)
+            lines = [needs, remedies.for_libraries([library])]
         elif missing and task in self._unasked:
-            detail = f"{place} imports {outcome.missing}, which is not installed.\n"
-            detail += remedies.for_modules()
+            importing = _importing(place, outcome.missing or missing)
+            lines = [remedies.explain_missing(missing, importing), remedies.for_modules()]
         else:
-            detail = outcome.result.detail
-        return Result(outcome.name, "warn" if forgiven else "fail", detail)
+            lines = [outcome.result.detail]
+        return Result(outcome.name, "warn" if forgiven else "fail", "\n".join(lines))
+
+
+def _importing(place: str, module: str) -> str:
+    return tr("{place} imports {module}", place=place, module=module)
 
 
 def _innermost(outcome: Outcome, folder: Path) -> str:
@@ -119,7 +126,7 @@ def _innermost(outcome: Outcome, folder: Path) -> str:
         path, root = Path(file).resolve(), folder.resolve()
         if path.is_file() and _is_within(path, root):
             return f"{path.relative_to(root)}:{line}"
-    return "It"
+    return tr("It")
 
 
 def _is_within(path: Path, folder: Path) -> bool:

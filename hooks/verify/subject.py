@@ -16,6 +16,7 @@ from ..model.paths import Paths
 from ..model.stack import CudaRedirect, Device, GuardRules
 from ..model.steps import SourceStep
 from ..support.errors import BadInput
+from ..support.language import tr
 from . import facts
 from .remedies import Remedies
 
@@ -78,6 +79,8 @@ def _devices_asked_for(cards: Cards, dies: int) -> list[int] | None:
         try:
             cards, dies = Cards.parse(personal), 1
         except BadInput:
-            fix = "Use all, none or a list like 0,1."
-            raise BadInput(f"{DEVICES_VARIABLE}={personal} is not valid. {fix}") from None
+            setting = f"{DEVICES_VARIABLE}={personal}"
+            raise BadInput(
+                tr("{setting} is not valid. Use all, none or a list like 0,1.", setting=setting)
+            ) from None
     return None if cards.is_all else cards.devices(dies)

@@ -12,6 +12,7 @@ from hooks.verify.collective import Torchrun, all_reduce
 from hooks.verify.prober import Prober
 from tests.smoke.boxes import ROOT, make_box, smoke, write
 from tests.support import cards
+from tests.support.translations import switch_to_chinese
 
 FAULTS = ["", "wrong", "nan", "crash", "backward"]
 A_FAULT_FOR_EACH_CARD = f"""
@@ -51,6 +52,19 @@ def test_each_fault_fails_its_own_card_under_its_own_name(tmp_path):
     assert all("\nNext: " in results[f"card {index}"] for index in range(1, 5))
     assert results["on card"] == "skip: needs cards"
     assert not list(tmp_path.rglob("kernel_meta"))
+
+
+@pytest.mark.thorough
+def test_the_probe_speaks_chinese_too(tmp_path):
+    env = cards.simulate(write(tmp_path, {"faulty.py": A_FAULT_FOR_EACH_CARD}), "ascend", count=2)
+    box = make_box(tmp_path, ON_CARD, cards="3-4", device={"plugin": "faulty"})
+    switch_to_chinese(box.folder)
+    results = smoke(box, env=env)
+    assert results["cards"].startswith("pass: 可见 2 张卡，与申请的一致")
+    assert re.fullmatch("pass: .*和一步训练的结果与 CPU 一致", results["card 0"].splitlines()[0])
+    assert results["card 1"].startswith("fail: 计算结果错误（阶段：matmul float32）：与 CPU 相差 ")
+    assert re.search(r"\n耗时：初始化卡 \d+ s.*\n下一步：若其他卡能通过", results["card 1"])
+    assert results["on card"] == "skip: 需先通过 cards"
 
 
 @pytest.mark.thorough

@@ -10,7 +10,9 @@ import yaml
 
 from hooks.diagnose import Doctor
 from hooks.diagnose.doctor import MOST_CHARACTERS
-from tests.smoke.boxes import ROOT, make_box
+from hooks.support.language import speak
+from tests.smoke.boxes import ROOT, make_box, run, write
+from tests.support.translations import chinese, switch_to_chinese
 
 CATALOG = ROOT / "catalog"
 VENDORS = sorted(path.stem for path in CATALOG.glob("vendors/*.yml"))
@@ -161,6 +163,41 @@ def test_a_wrapping_message_yields_to_its_cause(doctors):
 def test_the_preload_path_is_the_one_in_the_error(doctors):
     (cause,) = doctors["cpu"].explain(LINES["common"]["static-tls"]).causes
     assert "LD_PRELOAD=SITE/scikit_learn.libs/libgomp-d2.so.1.0.0" in cause.fix
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("file", LINES)
+def test_chinese_names_the_same_causes_and_its_advice_names_none(doctors, file):
+    doctor = doctors["cpu" if file == "common" else file]
+    logs = [spelt_out(lines[0]) for lines in LINES[file].values()]
+    english = [causes(doctor, log) for log in logs]
+    speak(chinese())
+    found = [doctor.explain(log.splitlines()).causes for log in logs]
+    assert [[cause.name for cause in each] for each in found] == english
+    advice = "\n".join(str(cause) for each in found for cause in each)
+    assert advice.startswith("原因：")
+    assert not re.search(r"\{\w+\}", advice)
+    assert str(doctor.explain(advice.splitlines())) == ""
+
+
+def test_a_second_cause_that_is_too_long_in_english_is_left_out_in_chinese(doctors, monkeypatch):
+    log = spelt_out("\n".join(LINES["ascend"][name][0] for name in ("no-cann", "memory-full")))
+    both = doctors["ascend"].explain(log.splitlines()).causes
+    assert [cause.name for cause in both] == ["no-cann", "memory-full"]
+    monkeypatch.setattr("hooks.diagnose.doctor.MOST_CHARACTERS", len("".join(map(str, both))) - 1)
+    speak(chinese())
+    assert causes(doctors["ascend"], log) == ["no-cann"]
+
+
+def test_the_command_explains_a_log_in_chinese(tmp_path):
+    box = make_box(tmp_path, errors=entries("ascend"))
+    switch_to_chinese(box.folder)
+    error = spelt_out("ImportError: libatb.so: ABSENT")
+    write(box.repository, {"train.log": f"step 1\n{error}\n"})
+    status, output = run(box, "doctor", "train.log")
+    assert status == 0
+    assert output.startswith(f"首个错误：{error}\n\n原因：NNAL（ATB）没有安装")
+    assert "\n下一步：运行 `source /usr/local/Ascend/nnal/atb/set_env.sh`。" in output
 
 
 def test_healthy_smi_output_matches_nothing(doctors):

@@ -16,10 +16,24 @@ CATALOG = HOOKS.with_name("catalog")
 # The rooms and files whose messages must all be marked.
 COVERED = [
     "cli.py",
+    "commands/check.py",
+    "commands/clean.py",
+    "commands/doctor.py",
     "commands/lock.py",
+    "commands/smoke.py",
+    "commands/status.py",
+    "commands/stop.py",
+    "diagnose/",
+    "host/check",
+    "host/choice.py",
+    "host/driver.py",
+    "host/engine.py",
+    "host/leftovers.py",
+    "host/removal.py",
     "model/",
     "porting/",
     "support/",
+    "verify/",
 ]
 MARKS = {"tr", "later"}
 # What shows a message, and how many of its first arguments are names.
@@ -27,11 +41,16 @@ SHOWS = {
     **dict.fromkeys(("Failure", "BadInput", "say"), 0),
     **dict.fromkeys(("BackendFailed", "InstallFailed", "NotOurs", "ToolFailed", "_worded"), 0),
     "Result": 2,
+    "Outcome": 2,
 }
-FOR_SCRIPTS = re.compile(r"is ready\.")
+FOR_SCRIPTS = re.compile(r"is (NOT )?ready\.")
 SENTENCE = re.compile(
     r"\b[A-Z][a-z]+ [a-z]+\b"
     r"|(?<![\w./-])(an?|and|are|cannot|for|from|has|in|is|no|not|of|on|or|the|to|was|with) "
+)
+# Commands, flags, variables and absolute paths.
+TO_BE_TYPED = re.compile(
+    r"`[^`]+`|(?<![\w-])--[\w-]+|\b[A-Z0-9]+(?:_[A-Z0-9]+)+\b|(?<![^ (])/[\w./-]*\w"
 )
 
 TREES = {
@@ -61,11 +80,33 @@ def rules_in(schema):
             yield from rules_in(part)
 
 
+def values_of(key, data):
+    """Wherever in the data the key stands."""
+    if isinstance(data, dict) and key in data:
+        yield data[key]
+    if isinstance(data, (dict, list)):
+        for part in data.values() if isinstance(data, dict) else data:
+            yield from values_of(key, part)
+
+
+def diagnostic_texts():
+    """The known failures, the smi tools' warnings, and why a conflict is expected."""
+
+    def files(*patterns):
+        paths = (path for pattern in patterns for path in CATALOG.glob(pattern))
+        return [yaml.load(path.read_text("utf-8"), yaml.CSafeLoader) for path in paths]
+
+    errors, layers = files("errors/**/*.yml"), files("defaults.yml", "vendors/*", "presets/*.yml")
+    warnings = (text for signs in values_of("warnings", layers) for text in signs.values())
+    reasons = values_of("reason", layers)
+    return {*values_of("cause", errors), *values_of("fix", errors), *warnings, *reasons}
+
+
 def catalog_texts():
     porting = yaml.load((CATALOG / "porting.yml").read_text("utf-8"), yaml.CSafeLoader)
     schema = json.loads((CATALOG / "schemas/custom.schema.json").read_text("utf-8"))
     cuda_only = (entry[key] for entry in porting["cuda_only"] for key in ("why", "advice"))
-    return {*cuda_only, *rules_in(schema)}
+    return {*cuda_only, *rules_in(schema), *diagnostic_texts()}
 
 
 def placeholders(text):
@@ -107,6 +148,11 @@ def test_a_translation_keeps_the_placeholders_and_can_pass_through_jinja():
         assert text != english
         assert ("is ready." in text) == ("is ready." in english), english
         assert not re.search(r"\{[{%#]", english + text), english
+
+
+def test_a_translation_keeps_whatever_is_to_be_typed():
+    for english, text in chinese().items():
+        assert [typed for typed in TO_BE_TYPED.findall(english) if typed not in text] == [], english
 
 
 def test_files_that_share_a_text_translate_it_alike():
