@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from bench.measure import Row, faster, seconds, spread
-from tests.support import render
+from hooks.support.secrets import without_login
+from tests.support import registries, render
 from tests.support.host import Host
 
 # The requirements of Ascend/MindSpeed-LLM at c77308a1.
@@ -81,7 +82,8 @@ class Pair:
         self.ours, self.theirs = host.home / "ours", host.home / "theirs"
         self.folder = render.render(self.ours, stack="image", checkouts=[f"{git_url}/demo.git"])
         host.fit("ascend")
-        self.image = host.stand_in(self.ours, "cann-torch", index=False)
+        index = f"ENV PIP_INDEX_URL={without_login(registries.pip_index())}"
+        self.image = host.stand_in(self.ours, "cann-torch", index, index=False)
         hand_written(self.theirs, self.image, [f"{git_url}/demo.git"])
         host.up(self.ours).ok()  # builds the image
 

@@ -41,7 +41,7 @@ edition: 2
 earlier_editions:
   "1": {requirements_file: requirements.txt, adapt: null, project: ""}
 
-prefer: {vendor: ascend}
+prefer: {vendor: ascend, mirror: aliyun} # `accelbox new` proposes this mirror in mainland China
 cards: all
 shm_size: 16g
 torch: {}

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .model.box import Box
+from .model.origin import version_line
 from .model.paths import in_container
 from .support.errors import BadInput, Failure, system_failure
 from .support.language import speak, tr
@@ -53,7 +54,7 @@ def main(folder: Path, argv: list[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    args = _parser(argv).parse_args(argv)
+    args = _parser(folder, argv).parse_args(argv)
     if in_container():
         os.umask(0o022)  # openEuler's Docker sets 027, which would hide our files from their user
     try:
@@ -73,8 +74,9 @@ def main(folder: Path, argv: list[str]) -> int:
     return failure.status
 
 
-def _parser(argv: list[str]) -> argparse.ArgumentParser:
+def _parser(folder: Path, argv: list[str]) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="box", description="Work with this dev container.")
+    parser.add_argument("--version", action="version", version=version_line(folder))
     subparsers = parser.add_subparsers(dest="subcommand", required=True, metavar="COMMAND")
     for name, command in COMMANDS.items():
         summary = f"{command.where.value}: {command.summary}"

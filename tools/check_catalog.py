@@ -14,13 +14,14 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 
+from hooks.support.indexes import PipSettings
+from hooks.support.secrets import without_login
 from tools.check_catalog_images import check_image
 from tools.check_catalog_network import Finding, Network, Unreachable
 from tools.check_catalog_packages import ARCHITECTURES, Indexes, Need, Stack
 from tools.combinations import Data, Questionnaire, combinations
 
 Check = Callable[[], Finding]
-PYPI = "https://pypi.org/simple"
 
 
 def stack_of(box: Data, arch: str) -> Stack:
@@ -109,7 +110,9 @@ def main() -> int:
     parser.add_argument(
         "names", nargs="*", metavar="NAME", help="vendors and presets (default: all)"
     )
-    parser.add_argument("--pypi", default=PYPI, metavar="URL", help="PyPI, or a mirror of it")
+    parser.add_argument(
+        "--pypi", metavar="URL", help="PyPI, or a mirror of it (default: pip's index)"
+    )
     parser.add_argument(
         "--pypi-only", action="store_true", help="contact no other index, registry or Git host"
     )
@@ -121,10 +124,11 @@ def main() -> int:
         boxes[answers.get("preset") or answers["vendor"]].append(context["box"])
     if unknown := set(args.names) - set(boxes):
         parser.error(f"no vendor or preset is named {min(unknown)}. Give: {', '.join(boxes)}")
-    network = Network(only=args.pypi if args.pypi_only else None)
+    pypi = args.pypi or without_login(PipSettings.read().indexes[0])
+    network = Network(only=pypi if args.pypi_only else None)
     chosen = (box for name in args.names or boxes for box in boxes[name])
     with ThreadPoolExecutor(4) as pool:
-        checks = plan(chosen, network, Indexes(network, args.pypi))
+        checks = plan(chosen, network, Indexes(network, pypi))
         return report(list(pool.map(lambda check: check(), checks)), args.verbose)
 
 

@@ -45,10 +45,13 @@ def merge(*layers: Data) -> Data:
     return merged
 
 
+def defaults() -> Data:
+    return _file(TEMPLATE / "catalog/defaults.yml")
+
+
 @cache
 def vendors() -> dict[str, Data]:
-    defaults = _file(TEMPLATE / "catalog/defaults.yml")
-    return {name: merge(defaults, data) for name, data in _files("catalog/vendors").items()}
+    return {name: merge(defaults(), data) for name, data in _files("catalog/vendors").items()}
 
 
 def presets() -> dict[str, Data]:
@@ -56,7 +59,7 @@ def presets() -> dict[str, Data]:
 
 
 def default_answers() -> Data:
-    answers: Data = _file(TEMPLATE / "catalog/defaults.yml")["answers"]
+    answers: Data = defaults()["answers"]
     return answers
 
 

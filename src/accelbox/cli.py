@@ -9,6 +9,7 @@ from typing import NoReturn
 
 from hooks.support.errors import Failure, system_failure
 from hooks.support.secrets import scrub
+from hooks.support.version import VERSION
 
 from .terminal import tell
 
@@ -20,6 +21,7 @@ class _Parser(ArgumentParser):
 
 def _parser() -> ArgumentParser:
     parser = _Parser(prog="accelbox", description="Dev containers for accelerators.")
+    parser.add_argument("--version", action="version", version=f"accelbox {VERSION}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def command(name: str, summary: str, module: str = "") -> ArgumentParser:

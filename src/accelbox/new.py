@@ -14,6 +14,7 @@ from hooks.support.errors import BadInput
 from . import answers, detect, source
 from .catalog import Data
 from .copier_adapter import calling_copier
+from .region import propose_region
 from .stage import Place, publish, staged
 from .terminal import tell
 
@@ -79,12 +80,21 @@ def _accepted_proposal(place: Place, smi: str | None, given: Data, interactive: 
     proposal, reasons = detect.propose(found, place.repository, given, interactive)
     if not found and not {"vendor", "chip", "preset"} & set(given):
         reasons.insert(0, "No cards found here. For a remote server's, use --from FILE.")
+    regional, regional_reasons = propose_region(given, interactive)
+    proposal, reasons = regional | proposal, reasons + regional_reasons
     for reason in reasons:
         tell(reason)
     if proposal:
-        tell("Proposed: " + " ".join(f"{name}={value}" for name, value in proposal.items()), "bold")
+        tell("Proposed: " + " ".join(map(_assignment, proposal.items())), "bold")
         if interactive and not Confirm.ask("Use these?", default=True):
             return {}
     if reasons:
         tell("")
     return proposal
+
+
+def _assignment(answer: tuple[str, object]) -> str:
+    """As -d takes it."""
+    name, value = answer
+    text = ",".join(map(_assignment, value.items())) if isinstance(value, dict) else value
+    return f"{name}={text}"

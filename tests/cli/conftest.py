@@ -6,6 +6,7 @@ from typing import NamedTuple
 import pytest
 
 from accelbox import cli, source
+from hooks.support.indexes import DEFAULT_INDEX
 from tests.support.render import commit_all, remember_parsing
 
 
@@ -38,6 +39,15 @@ def as_a_wheel(tmp_path_factory):
     """The checkout's own history must not matter, so the command gets a copy without it."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(source, "TEMPLATE", source.copy_installed(tmp_path_factory.mktemp("wheel")))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def in_no_region():
+    """Nor must this machine's locale or its pip."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("accelbox.region.current_locale", lambda: "C")
+        patch.setattr("accelbox.region.pip_index", lambda: DEFAULT_INDEX)
         yield
 
 

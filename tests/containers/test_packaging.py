@@ -1,7 +1,6 @@
 """The command as people install it: in a clean environment, from a wheel or from Git."""
 
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -9,7 +8,9 @@ import sys
 import pytest
 import yaml
 
+from hooks.support.version import VERSION
 from tests.cli.helpers import edit, tree
+from tests.support.registries import pip_index
 from tests.support.render import ROOT, commit_all, git, snapshot
 
 NEWS = "# A newer template."
@@ -32,9 +33,7 @@ def run(tmp_path):
     env = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
     env["COPIER_CACHE_DIR"] = str(tmp_path / "cache")
     # uv halves these tests' time, but ignores a mirror in pip's configuration.
-    settings = subprocess.check_output([sys.executable, "-m", "pip", "config", "list"], text=True)
-    for index in re.findall(r"\.index-url='(.+)'", settings):
-        env["UV_DEFAULT_INDEX"] = index
+    env["UV_DEFAULT_INDEX"] = pip_index()
     env["UV_SYSTEM_CERTS"] = "1"
 
     def run(*command, status=0):
@@ -78,6 +77,8 @@ def test_from_a_wheel(run, project, tmp_path):
     run(sys.executable, "-m", "build", "--installer=uv", "--outdir=dist", project)  # via the sdist
     accelbox = install(run, tmp_path, *(tmp_path / "dist").glob("*.whl")) / "accelbox"
     away = project.rename(tmp_path / "away")
+    assert run(accelbox, "--version") == f"accelbox {VERSION}\n"
+    assert (tmp_path / f"dist/accelbox-{VERSION}.tar.gz").exists()
     assert "cards: 0,1" in run(accelbox, "import", "docker run --device=/dev/davinci{0,1} x")
     start(run, accelbox, repo := tmp_path / "repo")
     assert "9.0.0 -> 9.1.0" in run(accelbox, "update", repo, "-d", "cann_version=9.1.0")

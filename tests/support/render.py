@@ -18,7 +18,7 @@ from accelbox.source import PARTS
 from hooks.support.files import read_json
 
 ROOT = Path(__file__).parents[2]
-RELEASE = "d3efaa6"
+RELEASES = ("d3efaa6", "634aec5")
 
 
 def git(folder, *args):
@@ -53,14 +53,15 @@ def shared_snapshot():
     return snapshot(folder)
 
 
-def template_since_release(target):
+def template_since_release(target, release=RELEASES[0]):
     """A Git repository with the released template at HEAD~1, and the working tree's at HEAD."""
-    command = ["git", "-C", str(ROOT), "archive", RELEASE, "--", *PARTS]
-    archive = subprocess.run(command, capture_output=True)
-    if archive.returncode:
-        pytest.skip(f"needs the commit {RELEASE}, which a shallow clone lacks")
+    try:
+        parts = git(ROOT, "ls-tree", "--name-only", release, "--", *PARTS).split()
+    except subprocess.CalledProcessError:
+        pytest.skip(f"needs the commit {release}, which a shallow clone lacks")
+    archive = subprocess.check_output(["git", "-C", str(ROOT), "archive", release, "--", *parts])
     target.mkdir(parents=True, exist_ok=True)
-    subprocess.run(["tar", "-x", "-C", str(target)], input=archive.stdout, check=True)
+    subprocess.run(["tar", "-x", "-C", str(target)], input=archive, check=True)
     commit_all(target)
     git(target, "rm", "-rq", ".")
     commit_all(snapshot(target))
