@@ -42,6 +42,7 @@ COMMANDS = {
     "clean": Command(Where.HOST, "free caches, old images and stopped containers"),
     "setup": Command(Where.CONTAINER, "install, then run pip check and the smoke test"),
     "smoke": Command(Where.CONTAINER, "compare each card's results with the CPU's"),
+    "launch": Command(Where.CONTAINER, "run a script under torchrun, on one node or many"),
     "lock": Command(Where.CONTAINER, "record commits and package versions"),
     "status": Command(
         Where.ANYWHERE, "say whether it is ready, and show checkouts, disk and cards"

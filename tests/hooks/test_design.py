@@ -16,7 +16,8 @@ MAY_IMPORT = {
     "porting": {"model", "support"},
     "install": {"porting", "model", "support"},
     "verify": {"install", "porting", "diagnose", "model", "support"},
-    "commands": {"verify", "install", "porting", "host", "diagnose", "model", "support"},
+    "launch": {"verify", "diagnose", "model", "support"},
+    "commands": {"launch", "verify", "install", "porting", "host", "diagnose", "model", "support"},
     "cli": {"commands", "model", "support"},
 }
 CHANGES_FILES = {

@@ -1,0 +1,105 @@
+"""What the user asked to run, and the lines of a shell script that would undo its placement."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Iterator, Sequence
+
+from ..support.errors import BadInput
+from ..support.files import decode, read_bytes
+
+TORCHRUN = Path(__file__).with_name("torchrun.py")
+USAGE = "After --, give a Python script, a shell script or -m MODULE, and then its arguments."
+SHEBANG = re.compile(rb"(?:\xef\xbb\xbf)?#![^\n]*[/ ](?:ba|da)?sh\b")
+# NAME=value and --name value, where nothing in the value is expanded.
+LITERAL = r"""(?P<quote>["']?)(?P<value>\w[\w.:-]*)(?P=quote)(?=[\s;&|)"'\\]|$)"""
+PLACING = "NNODES|NODE_RANK|MASTER_ADDR|MASTER_PORT|NPROC_PER_NODE"
+ASSIGNMENT = re.compile(rf"(?<![\w$-])(?<!\$.)(?P<name>{PLACING}|[GN]PUS_PER_NODE)={LITERAL}")
+FLAG = re.compile(rf"(?i)--(?P<name>{PLACING.replace('_', '[-_]')})(?:=|\s+){LITERAL}")
+TAKES_PART = re.compile(rf"{PLACING}|RANK|torchrun|distributed\.run|launch|\.sh\b")
+
+
+@dataclass(frozen=True)
+class Script:
+    kind: str  # python, module or shell
+    name: str
+    arguments: Sequence[str]
+
+    @classmethod
+    def parse(cls, words: Sequence[str], folder: Path = Path()) -> Script:
+        """People also type the interpreter, as in `python -u train.py` and `bash run.sh`."""
+        first, *rest = words or [""]
+        if re.fullmatch(r"python[\d.]*", first):
+            return cls.parse(rest[1:] if rest[:1] == ["-u"] else rest, folder)
+        if first == "torchrun":
+            raise BadInput(f"`box launch` starts torchrun itself. {USAGE}")
+        kind = {"-m": "module", "bash": "shell", "sh": "shell"}.get(first)
+        if kind:
+            first, *rest = rest or [""]
+        if not first or first.startswith("-"):
+            raise BadInput(USAGE)
+        return cls(kind or ("shell" if _is_shell(folder / first) else "python"), first, rest)
+
+    @property
+    def command(self) -> list[str]:
+        """A shell script starts its own torchrun, so it runs once."""
+        runner = ["bash"] if self.kind == "shell" else [sys.executable, str(TORCHRUN), self.kind]
+        return [*runner, self.name, *self.arguments]
+
+    def require_runnable(self) -> None:
+        if self.kind != "module" and not os.path.isfile(self.name):
+            raise BadInput(f"There is no file {self.name} in {os.getcwd()}. {USAGE}")
+        if self.kind == "shell" and re.search(
+            rb"\r\n|\0|\A\xef\xbb\xbf", read_bytes(Path(self.name))
+        ):
+            raise BadInput(
+                f"bash cannot run {self.name} as Windows saves it. "
+                "Save it as UTF-8, with LF line endings and no byte order mark."
+            )
+
+    def warnings(self, wanted: dict[str, str | None], folder: Path = Path()) -> Iterator[str]:
+        """`wanted` has the variables' right values, and None where every literal is wrong."""
+        path = folder / self.name
+        if self.kind != "shell" or not os.path.isfile(path):
+            return
+        lines = decode(read_bytes(path), path, "replace").split("\n")
+        code = [re.sub(r"(?:^|\s)#.*", "", line) for line in lines]
+        several = wanted["NNODES"] != "1"
+        for number, line in enumerate(code, 1):
+            for found in [*ASSIGNMENT.finditer(line), *FLAG.finditer(line)]:
+                name = found["name"].upper().replace("-", "_")
+                if wanted.get(name, found["value"]) != found["value"]:
+                    is_flag = found.re is FLAG
+                    fix = (
+                        f'--{found["name"]} "${name}"'
+                        if is_flag
+                        else _defaulted(name, found["value"])
+                    )
+                    yield f"{self.name}:{number}: {found[0]} overrules the job. Write: {fix}"
+            if several and "--standalone" in line:
+                yield f"{self.name}:{number}: with --standalone, each node trains alone. Remove it."
+            if re.search(r"\|&?\s*tee\b", line) and not any("pipefail" in one for one in code):
+                fix = "Begin the script with: set -o pipefail"
+                yield f"{self.name}:{number}: `| tee` hides a failure from the job. {fix}"
+        if several and not any(map(TAKES_PART.search, code)):
+            yield (
+                f"{self.name} names neither torchrun nor NODE_RANK, so each node may train alone. "
+                "Start its program with torchrun, or give the program to `box launch` itself."
+            )
+
+
+def _defaulted(name: str, value: str) -> str:
+    return name + "=${" + name + ":-" + value + "}"
+
+
+def _is_shell(path: Path) -> bool:
+    if path.suffix.lower() in (".sh", ".bash"):
+        return True
+    if not os.path.isfile(path):
+        return False
+    with path.open("rb") as file:
+        return bool(SHEBANG.match(file.read(200)))
