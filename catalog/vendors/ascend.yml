@@ -110,6 +110,28 @@ routes:
     select: {arg: "--env=ASCEND_RT_VISIBLE_DEVICES={list}", all: "", by_position: true}
     driver_paths: *driver_paths
 
+cluster:
+  kubernetes:
+    source: &mindcluster https://github.com/Ascend/mind-cluster/blob/22bb3d98/docs/zh/scheduling/06_api/15_yaml_configuration.md
+    evidence: vendor
+    resource: huawei.com/Ascend910
+    driver_paths: [/usr/local/Ascend/driver] # the runtime brings only parts of it
+  mindcluster:
+    source: *mindcluster
+    evidence: vendor
+    labels: {ring-controller.atlas: ascend-910b} # on A3 too
+    devices_variable: ASCEND_VISIBLE_DEVICES
+  slurm:
+    source: https://github.com/EnjiXiong/omeinsum-rs/blob/bb949d7abe52793284f4c2b00188d5305b5947ba/docs/ascend-performance-study.md
+    evidence: project
+    gres: npu
+  network:
+    source: https://github.com/Ascend/mind-cluster/blob/22bb3d98/docs/zh/scheduling/04_usage/04_resumable_training/04_using_resumable_training_on_the_cli.md
+    evidence: vendor
+    interface_variable: HCCL_SOCKET_IFNAME
+    pod_interface: eth0
+    host_address_variable: HCCL_IF_IP
+
 chips:
   910b:
     title: A2 (Atlas 800T A2, 800I A2, 900 A2)
@@ -132,6 +154,9 @@ chips:
     cuda_redirect: &no_bfloat16 {env: {TORCH_NPU_DEVICE_CAPABILITY: "7.0"}}
     env: {SOC_VERSION: ascend310p1}
     versions: {triton-ascend: none}
+    cluster:
+      kubernetes: {resource: huawei.com/Ascend310P}
+      mindcluster: {labels: {ring-controller.atlas: ascend-310P}}
   "950":
     title: 950PR, 950DT (A5)
     aliases: [a5]
@@ -144,12 +169,17 @@ chips:
         nodes: {/dev/devmm_svm: none, /dev/dvpp_cmdlist: none, /dev/ummu: optional, /dev/uburma: optional}
         driver_paths: &topology {/etc/hccl_rootinfo.json: optional, /etc/hixlep: optional}
       privileged: {driver_paths: *topology}
+    cluster:
+      kubernetes: {resource: huawei.com/npu}
+      mindcluster: {labels: {ring-controller.atlas: ascend-npu}}
   "910":
     title: first-generation 910
     smi_name: '910(A|B|ProA|ProB|PremiumA)$'
     device: {dtypes: [float16]}
     cuda_redirect: *no_bfloat16
     versions: {triton-ascend: none}
+    cluster:
+      mindcluster: {labels: {ring-controller.atlas: ascend-910}}
 
 # What goes with each torch. Sources: COMPATIBILITY.en.md of Ascend/pytorch,
 # pytorch.org/get-started/previous-versions, and the Dockerfiles of verl and LLaMA-Factory.

@@ -43,6 +43,12 @@ routes:
     driver_paths: {/usr/bin/cnmon: required}
 cards: "0" # `all` would name eight nodes, and Docker refuses one that is missing
 
+cluster:
+  kubernetes:
+    source: https://github.com/Cambricon/cambricon-k8s-device-plugin/tree/3c9ed24
+    evidence: vendor
+    resource: cambricon.com/mlu # its Helm chart adds the model, as in cambricon.com/mlu370
+
 chips:
   mlu590:
     title: MLU590

@@ -51,6 +51,12 @@ routes:
     select: {arg: "--env=CUDA_VISIBLE_DEVICES={list}", all: "", by_position: true}
     driver_paths: {/usr/src: required, /lib/modules: required}
 
+cluster:
+  kubernetes:
+    source: https://github.com/Deep-Spark/ix-device-plugin/blob/1b517f33270baa8e24e069fbea5a835a669f8589/README.md
+    evidence: vendor
+    resource: iluvatar.com/gpu
+
 chips:
   bi-v100:
     title: BI-V100

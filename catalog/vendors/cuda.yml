@@ -56,6 +56,21 @@ routes:
       /usr/lib/x86_64-linux-gnu/libcuda.so.1: required
       /usr/lib/x86_64-linux-gnu/libnvidia-ml.so.1: required
 
+cluster:
+  kubernetes:
+    source: https://github.com/NVIDIA/k8s-device-plugin/tree/1b826acc6
+    evidence: vendor
+    resource: nvidia.com/gpu
+  slurm:
+    source: https://github.com/apptainer/apptainer-userdocs/blob/main/gpu.rst
+    evidence: project
+    gres: gpu
+    apptainer_flag: --nv
+  network:
+    source: https://docs.nvidia.com/deeplearning/nccl/user-guide/docs/env.html
+    evidence: vendor
+    interface_variable: NCCL_SOCKET_IFNAME
+
 chips:
   gpu:
     title: Any NVIDIA GPU

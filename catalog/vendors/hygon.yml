@@ -39,6 +39,17 @@ routes:
     driver_paths: {/opt/hyhal: required}
     select: {arg: "--env=HIP_VISIBLE_DEVICES={list}", all: "", by_position: true}
 
+cluster:
+  kubernetes:
+    source: https://github.com/gpustack/runtime/blob/88026d62a1c16d644fae0ee83943767c897cf9fb/gpustack_runtime/envs.py
+    evidence: project
+    resource: hygon.com/dcu
+    driver_paths: [/opt/hyhal] # as the route above needs
+  slurm:
+    source: https://github.com/deepmodeling/dpdispatcher/issues/422
+    evidence: project
+    gres: dcu
+
 chips:
   bw1000:
     title: BW1000

@@ -38,6 +38,16 @@ routes:
     nodes: *nodes
     select: *select
 
+cluster:
+  kubernetes:
+    source: https://github.com/Project-HAMi/HAMi/blob/4707fb02c91c545bc7343ce26dba4c32919f9a3e/examples/metax/gpu/default_use.yaml
+    evidence: project
+    resource: metax-tech.com/gpu
+  network:
+    source: https://github.com/MetaX-MACA/vLLM-metax/blob/d944b29595d4e47fcca1047df84ff7caa69cd2c5/tools/batched_test/ray_manager.py
+    evidence: vendor
+    interface_variable: MCCL_SOCKET_IFNAME # though torch calls the back end nccl
+
 chips:
   c500:
     title: C500

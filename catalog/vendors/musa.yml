@@ -56,6 +56,16 @@ routes:
     nodes: {/dev/dri: required}
     driver_paths: {/usr/bin/mthreads-gmi: required}
 
+cluster:
+  kubernetes:
+    source: https://github.com/gpustack/runtime/blob/88026d62a1c16d644fae0ee83943767c897cf9fb/gpustack_runtime/envs.py
+    evidence: project
+    resource: mthreads.com/gpu
+  network:
+    source: https://github.com/MooreThreads/MT-MegatronLM/blob/e53585ccb7a4476c688f70f0da432dc03f175795/examples/deepseek-v3/deepseek-v3-lite/run_pretrain_deepseekv3_musa.sh
+    evidence: vendor
+    env: {MCCL_PROTOS: "2", MCCL_IB_GID_INDEX: "3"}
+
 chips:
   s5000:
     title: MTT S5000

@@ -47,6 +47,21 @@ routes:
     runtime: amd
     select: {arg: "--env=AMD_VISIBLE_DEVICES={list}", all: --env=AMD_VISIBLE_DEVICES=all}
 
+cluster:
+  kubernetes:
+    source: https://github.com/ROCm/k8s-device-plugin/tree/ed764684
+    evidence: vendor
+    resource: amd.com/gpu
+  slurm:
+    source: https://github.com/apptainer/apptainer-userdocs/blob/main/gpu.rst
+    evidence: project
+    gres: gpu
+    apptainer_flag: --rocm
+  network:
+    source: https://rocm.docs.amd.com/projects/rccl/en/latest/api-reference/env-variables.html
+    evidence: vendor
+    interface_variable: NCCL_SOCKET_IFNAME
+
 chips:
   gpu:
     title: Any AMD GPU that ROCm supports

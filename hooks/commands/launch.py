@@ -74,12 +74,11 @@ def _launch(box: Box, script: Script, place: Place, args: argparse.Namespace) ->
         os.environ.update(_writable_caches(box, scratch))
         prober = Prober(doctor, smoke.time_limit(None), {"OMP_NUM_THREADS": "1"})
         processes = _prepare(box, script, place, prober, args)
-        variables = place.variables(processes)
-        for warning in script.warnings(_must_hold(variables, place)):
+        for warning in script.warnings(place.nodes, processes, place.master):
             say(f"warning: {warning}")
         counted = "1 process" if processes == 1 else f"{processes} processes"
         say(f"Starting {script.name} on {place.title} of {place.nodes}, with {counted}.")
-        env = {"PYTHONUNBUFFERED": "1", **os.environ, **variables}
+        env = {"PYTHONUNBUFFERED": "1", **os.environ, **place.variables(processes)}
         ending = supervise.run(script.command, env, whole_group=script.kind == "shell")
 
     if ending.status and not ending.was_stopped:
@@ -136,15 +135,6 @@ def _require_fit(
             "--wait gives slow nodes more time, and --no-check starts without these checks."
         )
         raise Failure("\n".join(["the job was not started.", *problems, advice]))
-
-
-def _must_hold(variables: dict[str, str], place: Place) -> dict[str, str | None]:
-    """The variables that a script must not set otherwise. Any port will do, if all share it."""
-    names = ["NNODES", "NODE_RANK", "NPROC_PER_NODE", "GPUS_PER_NODE", "NPUS_PER_NODE"]
-    held: dict[str, str | None] = {name: variables[name] for name in names}
-    if place.nodes > 1:  # a literal rank that is right here is wrong on every other node
-        held.update(NODE_RANK=None, MASTER_ADDR=place.master)
-    return held
 
 
 def _writable_caches(box: Box, scratch: str) -> dict[str, str]:

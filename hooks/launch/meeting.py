@@ -43,7 +43,7 @@ def await_name(place: Place, seconds: float) -> socket.AddressFamily | None:
             break
         if not attempt:
             say(f"Waiting up to {seconds:g} s for the name {place.master} to resolve.")
-        time.sleep(1)
+        time.sleep(4 * PAUSE)
     return None
 
 

@@ -7,7 +7,7 @@ import re
 import sys
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Iterator, Sequence
+from typing import Iterator, Mapping, Sequence
 
 from ..support.errors import BadInput
 from ..support.files import decode, read_bytes
@@ -17,7 +17,8 @@ USAGE = "After --, give a Python script, a shell script or -m MODULE, and then i
 SHEBANG = re.compile(rb"(?:\xef\xbb\xbf)?#![^\n]*[/ ](?:ba|da)?sh\b")
 # NAME=value and --name value, where nothing in the value is expanded.
 LITERAL = r"""(?P<quote>["']?)(?P<value>\w[\w.:-]*)(?P=quote)(?=[\s;&|)"'\\]|$)"""
-PLACING = "NNODES|NODE_RANK|MASTER_ADDR|MASTER_PORT|NPROC_PER_NODE"
+PLACING = "NNODES|NODE_RANK|MASTER_ADDR|NPROC_PER_NODE"  # any port will do, if all share it
+PER_NODE = ("NPROC_PER_NODE", "GPUS_PER_NODE", "NPUS_PER_NODE")
 ASSIGNMENT = re.compile(rf"(?<![\w$-])(?<!\$.)(?P<name>{PLACING}|[GN]PUS_PER_NODE)={LITERAL}")
 FLAG = re.compile(rf"(?i)--(?P<name>{PLACING.replace('_', '[-_]')})(?:=|\s+){LITERAL}")
 TAKES_PART = re.compile(rf"{PLACING}|RANK|torchrun|distributed\.run|launch|\.sh\b")
@@ -61,39 +62,42 @@ class Script:
                 "Save it as UTF-8, with LF line endings and no byte order mark."
             )
 
-    def warnings(self, wanted: dict[str, str | None], folder: Path = Path()) -> Iterator[str]:
-        """`wanted` has the variables' right values, and None where every literal is wrong."""
+    def warnings(
+        self, nodes: int, processes: int, master: str | None = None, folder: Path = Path()
+    ) -> Iterator[str]:
+        """What in a shell script works against a job of this shape."""
         path = folder / self.name
         if self.kind != "shell" or not os.path.isfile(path):
             return
         lines = decode(read_bytes(path), path, "replace").split("\n")
         code = [re.sub(r"(?:^|\s)#.*", "", line) for line in lines]
-        several = wanted["NNODES"] != "1"
+        right: dict[str, object] = dict.fromkeys(PER_NODE, processes)
+        # On several nodes, a literal rank that is right here is wrong on every other.
+        right.update({"NODE_RANK": None, "MASTER_ADDR": master} if nodes > 1 else {"NODE_RANK": 0})
+        right.update(NNODES=nodes)
+        keeps_status = any("pipefail" in line or "PIPESTATUS" in line for line in code)
         for number, line in enumerate(code, 1):
-            for found in [*ASSIGNMENT.finditer(line), *FLAG.finditer(line)]:
-                name = found["name"].upper().replace("-", "_")
-                if wanted.get(name, found["value"]) != found["value"]:
-                    is_flag = found.re is FLAG
-                    fix = (
-                        f'--{found["name"]} "${name}"'
-                        if is_flag
-                        else _defaulted(name, found["value"])
-                    )
-                    yield f"{self.name}:{number}: {found[0]} overrules the job. Write: {fix}"
-            if several and "--standalone" in line:
-                yield f"{self.name}:{number}: with --standalone, each node trains alone. Remove it."
-            if re.search(r"\|&?\s*tee\b", line) and not any("pipefail" in one for one in code):
-                fix = "Begin the script with: set -o pipefail"
-                yield f"{self.name}:{number}: `| tee` hides a failure from the job. {fix}"
-        if several and not any(map(TAKES_PART.search, code)):
+            where = f"{self.name}, line {number}"
+            for remark in _overrulings(line, right):
+                yield f"{where}: {remark}"
+            if nodes > 1 and "--standalone" in line:
+                yield f"{where}: with --standalone, each node trains alone. Remove it."
+            if re.search(r"\|&?\s*tee\b", line) and not keeps_status:
+                yield f"{where}: `| tee` hides a failure. Begin the script with: set -o pipefail"
+        if nodes > 1 and not any(map(TAKES_PART.search, code)):
             yield (
                 f"{self.name} names neither torchrun nor NODE_RANK, so each node may train alone. "
                 "Start its program with torchrun, or give the program to `box launch` itself."
             )
 
 
-def _defaulted(name: str, value: str) -> str:
-    return name + "=${" + name + ":-" + value + "}"
+def _overrulings(line: str, right: Mapping[str, object]) -> Iterator[str]:
+    for found in [*ASSIGNMENT.finditer(line), *FLAG.finditer(line)]:
+        name, value = found["name"].upper().replace("-", "_"), found["value"]
+        if str(right.get(name, value)) != value:
+            defaulted = name + "=${" + name + ":-" + value + "}"
+            fix = f'--{found["name"]} "${name}"' if found.re is FLAG else defaulted
+            yield f"{found[0]} overrules the job. Write: {fix}"
 
 
 def _is_shell(path: Path) -> bool:

@@ -11,6 +11,7 @@ from hooks.support.errors import Failure, system_failure
 from hooks.support.secrets import scrub
 from hooks.support.version import VERSION
 
+from .job import options as job_options
 from .terminal import tell
 
 
@@ -86,11 +87,15 @@ def _parser() -> ArgumentParser:
     )
     importer.add_argument("--service", metavar="NAME", help="which service of a Compose file")
     importer.add_argument("words", nargs=REMAINDER, help="the command itself, or a file")
+    job_options.add(command("job", "print a job that runs a baked image", "job.command"))
     return parser
 
 
 def _parse(argv: list[str]) -> Namespace:
     parser = _parser()
+    if argv[:1] == ["job"] and "--" in argv:  # the rest is the script's, whatever it looks like
+        end = argv.index("--")
+        return parser.parse_args(argv[:end], Namespace(script=argv[end + 1 :]))
     args = parser.parse_args(argv)
     if args.command == "import" and args.words[1:] and args.words[1].startswith("--"):
         # The words may be a whole command, with flags of its own. Ours may follow a file too.

@@ -81,6 +81,8 @@ def test_from_a_wheel(run, project, tmp_path):
     assert (tmp_path / f"dist/accelbox-{VERSION}.tar.gz").exists()
     assert "cards: 0,1" in run(accelbox, "import", "docker run --device=/dev/davinci{0,1} x")
     start(run, accelbox, repo := tmp_path / "repo")
+    job = ["--on=kubernetes", "--image=model:1", "--cards=8", "--", "train.py"]
+    assert "huawei.com/Ascend910: 8" in run(accelbox, "job", repo, *job)
     assert "9.0.0 -> 9.1.0" in run(accelbox, "update", repo, "-d", "cann_version=9.1.0")
     commit_all(repo)
     assert "0 warned, 0 failed, 0 skipped" in run(accelbox, "validate", repo)
