@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import argparse
+import shutil
 from contextlib import suppress
 from pathlib import Path
 
+from ..host.bundle.archive import BUILT, Reader, within_part
 from ..host.bundle.loaded import Loaded
 from ..host.bundle.loading import load, missing_weights
 from ..host.configuration import Configuration
 from ..host.needs import Needs
 from ..host.personal import Personal
+from ..install.git import exclude, git, pattern_for
 from ..model.box import Box
 from ..support.errors import BadInput
 from ..support.results import say
@@ -38,7 +41,9 @@ def main(box: Box, args: argparse.Namespace) -> int:
 
 
 def _load(needs: Needs, personal: Personal, file: Path) -> Loaded:
-    loaded, had_configuration = load(needs, file), personal.exists()
+    bundle, had_configuration = Reader(file), personal.exists()
+    loaded = load(needs, bundle)
+    _exclude_built_files(bundle, needs.paths.repository)
     loaded.write(needs.paths)
     note = personal.refresh() if had_configuration else personal.choose(needs.cards)
     if note:
@@ -49,6 +54,15 @@ def _load(needs: Needs, personal: Personal, file: Path) -> Loaded:
     say('Loaded. In the editor, choose the "personal" configuration.')
     say(f"Without one: {needs.paths.host_command} run{rebuild}")
     return loaded
+
+
+def _exclude_built_files(bundle: Reader, repository: Path) -> None:
+    """As setup did on the other host. A clone has not brought that along."""
+    if not shutil.which("git"):
+        return
+    built = {within_part(member) for member, _ in bundle.members(BUILT)}
+    untracked = git(repository, "ls-files", "-z", "--others", "--exclude-standard").split("\0")
+    exclude(repository, map(pattern_for, sorted(built.intersection(filter(None, untracked)))))
 
 
 def _forget(needs: Needs, personal: Personal) -> None:

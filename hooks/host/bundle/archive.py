@@ -31,6 +31,7 @@ from .meter import Meter
 MANIFEST, CHECKSUM = "bundle.json", "sha256"
 REPOSITORY, BUILT, CHECKOUTS, IMAGE = "repository", "built", "workspace", "image"
 CHUNK = 1 << 20
+ENDING = 3 * tarfile.BLOCKSIZE  # the checksum, and the two empty blocks that end a tar file
 # So that no link can lead elsewhere than it seems to, `..` stands only at the start.
 PLAIN_TARGET = re.compile(r"(\.\.?(/|\Z))*(?!(.*/)?\.\.(/|\Z))", re.DOTALL)
 
@@ -55,6 +56,7 @@ class Writer:
         self.add(_file(name, len(content)), io.BytesIO(content))
 
     def finish(self) -> None:
+        self._write(_header(_file(CHECKSUM, 2 * self._checksum.digest_size)))
         self._stream.write(_ending(self._checksum.hexdigest()))
 
     def _write(self, data: bytes) -> None:
@@ -81,12 +83,11 @@ class Reader:
         self.manifest = Manifest.from_json(described, path)
 
     def verify(self) -> None:
-        blank = _ending("0" * 64)
-        checksum, left = hashlib.sha256(), self.path.stat().st_size - len(blank)
+        checksum, left = hashlib.sha256(), self.path.stat().st_size - ENDING
         with self.path.open("rb") as file:
-            file.seek(max(left, 0))
-            ending = file.read()
-            if ending[: tarfile.BLOCKSIZE] != blank[: tarfile.BLOCKSIZE]:
+            file.seek(max(left - tarfile.BLOCKSIZE, 0))
+            header, ending = file.read(tarfile.BLOCKSIZE), file.read()
+            if not header.startswith(f"{CHECKSUM}\0".encode()):
                 raise self._damaged("its end is missing, as after a copy that was cut off")
             file.seek(0)
             with Meter("Checking the bundle", left) as meter:
@@ -136,6 +137,10 @@ def one_by_one(archive: tarfile.TarFile) -> Iterator[tarfile.TarInfo]:
     for member in iter(archive.next, None):
         vars(archive)["members"].clear()
         yield member
+
+
+def within_part(member: tarfile.TarInfo) -> str:
+    return member.name.partition("/")[2]
 
 
 def member_for(path: Path, name: str) -> tarfile.TarInfo:
@@ -189,6 +194,4 @@ def _header(member: tarfile.TarInfo) -> bytes:
 
 
 def _ending(checksum: str) -> bytes:
-    """The last member, and the two empty blocks that end a tar file."""
-    line = f"{checksum}\n".encode()
-    return _header(_file(CHECKSUM, len(line))) + line.ljust(3 * tarfile.BLOCKSIZE, b"\0")
+    return checksum.encode().ljust(ENDING, b"\0")

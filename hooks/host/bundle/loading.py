@@ -32,13 +32,13 @@ NAMED = 5  # files; more are only counted
 WITH_ACCOUNT = "FROM {image}\nUSER 0\nRUN bash /opt/accelbox/image/user.sh dev {uid} {gid}\n"
 
 
-def load(needs: Needs, file: Path) -> Loaded:
-    bundle, config = Reader(file), Configuration(needs.paths, personal=False)
+def load(needs: Needs, bundle: Reader) -> Loaded:
+    config = Configuration(needs.paths, personal=False)
     manifest, workspace = bundle.manifest, config.workspace
     if workspace is None:
         raise BadInput(f"{config.path} mounts no folder at {WORKSPACE}. Restore that mount.")
     bundle.verify()
-    _require_fit(manifest, needs, file)
+    _require_fit(manifest, needs, bundle.path)
     contents, engine = unpack.Contents(bundle), Engine()
     has_image = engine.has_image(manifest.image)
     checkouts = {name: n for name, n in contents.checkouts.items() if name != unpack.OWN_FOLDER}

@@ -11,7 +11,7 @@ from typing import IO, Iterator
 
 from ...support.owned import Owned
 from ...support.sizes import BLOCK
-from .archive import BUILT, CHECKOUTS, CHUNK, IMAGE, Reader, nanoseconds_of
+from .archive import BUILT, CHECKOUTS, CHUNK, IMAGE, Reader, nanoseconds_of, within_part
 from .meter import Meter
 
 OWN_FOLDER = ".accelbox"  # setup's notes; its files are taken one by one
@@ -41,7 +41,7 @@ def add_checkouts(bundle: Reader, workspace: Path, sizes: dict[str, int]) -> Non
     try:
         with Meter("Unpacking the checkouts", sum(sizes.values())) as meter:
             for member, content in bundle.members(CHECKOUTS):
-                name = _within_part(member)
+                name = within_part(member)
                 if name.partition("/")[0] in sizes:
                     _create(owned, aside / name, member, content)
                     meter.add(member.size + BLOCK)
@@ -56,7 +56,7 @@ def add_missing(bundle: Reader, part: str, below: str, root: Path) -> Iterator[P
     """Add to a folder that is in use. Yields the files that it has already, and that differ."""
     owned = Owned(root)
     for member, content in bundle.members(part):
-        name = _within_part(member)
+        name = within_part(member)
         path = root / name
         if not name or not name.startswith(below):
             continue
@@ -64,10 +64,6 @@ def add_missing(bundle: Reader, part: str, below: str, root: Path) -> Iterator[P
             _create(owned, path, member, content)
         elif member.isfile() and not _is_same(path, member):
             yield path
-
-
-def _within_part(member: tarfile.TarInfo) -> str:
-    return member.name.partition("/")[2]
 
 
 def _is_same(path: Path, member: tarfile.TarInfo) -> bool:

@@ -1,5 +1,6 @@
 """`box load`, on bundles that are written here and with a script for Docker."""
 
+import hashlib
 import io
 import json
 import os
@@ -14,6 +15,7 @@ from hooks.host.bundle import archive
 from hooks.host.bundle.manifest import Manifest, answers_of, architecture_named, dockerfile_of
 from hooks.model.paths import Paths
 from hooks.support.files import read_json
+from tests.support import gitrepos
 
 IMAGE = "localhost/accelbox-bundle:0123abcd"
 DOCKER = """#!/bin/sh
@@ -150,6 +152,25 @@ def test_a_built_file_is_not_written_through_the_users_link(server, bundle):
     (server.repository / "kernels").symlink_to(server.root / "elsewhere")
     assert "Kept kernels/fast.so." in load(server, bundle())
     assert os.listdir(server.root / "elsewhere") == []
+
+
+def test_a_bundle_that_another_python_wrote_is_read(server, bundle):
+    """Each Python fills a header's unused fields in its own way."""
+    file = bundle()
+    last = member("sha256", tarfile.REGTYPE)
+    last.size, last.uname = 64, "another"
+    start = file.read_bytes()[:-2048] + last.tobuf(tarfile.GNU_FORMAT)
+    file.write_bytes(start + hashlib.sha256(start).hexdigest().encode().ljust(1536, b"\0"))
+    load(server, file)
+
+
+def test_built_files_keep_their_exact_time_and_stay_out_of_git_status(server, bundle):
+    gitrepos.git(server.repository, "init")
+    server.write("made.py", "")
+    os.utime(server.root / "made.py", ns=(0, 1_700_000_000_123_456_789))
+    load(server, bundle(archive.member_for(server.root / "made.py", "built/生成 [1].py")))
+    assert (server.repository / "生成 [1].py").stat().st_mtime_ns == 1_700_000_000_123_456_789
+    assert gitrepos.git(server.repository, "status", "--short") == "?? .devcontainer/"
 
 
 def test_damage_anywhere_is_refused(server, bundle):
