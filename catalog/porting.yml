@@ -1,4 +1,4 @@
-# What becomes of a repository's requirements on a card that is not NVIDIA's. docs/porting.md
+# What becomes of a repository's requirements on a card that is not NVIDIA's. docs/requirements.md
 # explains each rule. Names are normalised, and may be shell patterns.
 
 cuda_vendors: [cuda] # nothing is CUDA-only there

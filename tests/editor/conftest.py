@@ -1,6 +1,6 @@
 """A repository that `box setup` has prepared, and the generated settings for it.
 
-These tests skip without tools that CI does not install. docs/using.md has the command.
+These tests skip without tools that CI does not install. tests/README.md has the command.
 """
 
 import shutil
@@ -31,7 +31,7 @@ class Prepared(NamedTuple):
 
 
 def require(program):
-    return shutil.which(program) or pytest.skip(f"{program} is not on PATH; see docs/using.md")
+    return shutil.which(program) or pytest.skip(f"{program} is not on PATH; see tests/README.md")
 
 
 @pytest.fixture(scope="session")

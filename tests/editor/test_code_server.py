@@ -41,7 +41,7 @@ def code_server(program, home, settings):
 
 def test_checkouts_are_in_explorer_search_and_source_control(request, tmp_path):
     program, chromium = require("code-server"), require("chromium")
-    playwright = pytest.importorskip("playwright.sync_api", reason="see docs/using.md")
+    playwright = pytest.importorskip("playwright.sync_api", reason="see tests/README.md")
     container, settings = request.getfixturevalue("prepared")
     for name in ("flat", "own"):
         with (container.repository.with_name(name) / name / "__init__.py").open("a") as file:

@@ -39,7 +39,7 @@ class Client:
 
 
 def test_both_ranks_stop_in_a_checkout(request):
-    pytest.importorskip("debugpy", reason="debugpy is not installed; see docs/using.md")
+    pytest.importorskip("debugpy", reason="debugpy is not installed; see tests/README.md")
     container, settings = request.getfixturevalue("prepared")
     script = container.repository / "train.py"
     script.write_text(SCRIPT)
