@@ -1,5 +1,6 @@
 """Timings and how they are printed."""
 
+import os
 import statistics
 import time
 from collections.abc import Callable
@@ -16,6 +17,7 @@ class Row(NamedTuple):
 
 
 def seconds(work: Callable[[], object]) -> float:
+    os.sync()  # or this work would wait for the disk to take what the last one wrote
     started = time.perf_counter()
     work()
     return time.perf_counter() - started

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
+from bench import baking
 from bench.measure import Row, faster, seconds, spread
 from hooks.support.secrets import without_login
 from tests.support import registries, render
@@ -20,11 +21,8 @@ REQUIREMENTS = [
     *("pyarrow<=24.0.0", "pybind11", "peft", "tiktoken", "ray", "mistral_common"),
 ]
 FIRST_IMPORT = ["python3", "-c", "import torch, transformers, datasets, peft"]
-CASES = {
-    "First open, empty caches, image built": 2,
-    "Rebuild, nothing changed": 3,
-    "Rebuild after adding one package": 3,
-}
+FIRST_OPEN, REBUILD = "First open, empty caches, image built", "Rebuild, nothing changed"
+ONE_MORE = "Rebuild after adding one package"
 # Every release of the first that is this new needs an older torch. No index has the second.
 IMPOSSIBLE = ["colossalai>=0.4.4", "accelbox-bench-no-such-package"]
 TIME_SETUP = """
@@ -54,7 +52,14 @@ AFTER_CHANGE = "Rebuild after a Dockerfile change, with a checkout that compiles
 MARK = "# Add your own instructions here.\n"
 # Bytecode is compiled in the background after a first setup, and must not slow the next timing.
 UNTIL_IDLE = "while pgrep -f 'hooks[.]install[.]bytecode' >/dev/null; do sleep 0.5; done"
-LIST_PACKAGES = ["python3", "-m", "pip", "list", "--format=freeze"]
+# The CANN toolkit brings packages too, in folders that only accelbox puts on the import path.
+LIST_PACKAGES = """
+import importlib.metadata, site
+for package in importlib.metadata.distributions(path=site.getsitepackages()):
+    print(package.name, package.version)
+"""
+
+Timings = dict[str, list[float]]
 
 
 def hand_written(repo: Path, image: str, checkouts: list[str]) -> None:
@@ -108,30 +113,41 @@ class Pair:
 
 def run(host: Host, git_url: str, rounds: int) -> Iterator[Row]:
     pair = Pair(host, git_url)
-    yield from _opening(pair, rounds)
+    ours, theirs = _open_and_rebuild(pair, rounds)
+    yield faster(FIRST_OPEN, theirs[FIRST_OPEN], ours[FIRST_OPEN], 2)
+    yield faster(REBUILD, theirs[REBUILD], ours[REBUILD], 3)
+    yield faster(ONE_MORE, theirs[REBUILD], ours[ONE_MORE], 3)
     yield _idle(pair)
-    by_pip = set(host.exec(pair.theirs, *LIST_PACKAGES).ok().stdout.lower().split())
-    by_uv = set(host.exec(pair.ours, *LIST_PACKAGES).ok().stdout.lower().split())
-    different = ", ".join(sorted(by_uv ^ by_pip)) or "the same versions"
-    case = "Packages in the two containers"
-    yield Row(case, str(len(by_pip)), str(len(by_uv)), different, "the same", by_uv == by_pip)
+    yield _same_packages(pair)
     yield from _impossible(pair)
+    yield from baking.run(host, pair.ours, FIRST_IMPORT, theirs[FIRST_OPEN])
     yield _after_dockerfile_change(pair, rounds)
 
 
-def _opening(pair: Pair, rounds: int) -> Iterator[Row]:
-    timings: dict[tuple[str, Path], list[float]] = defaultdict(list)
+def _open_and_rebuild(pair: Pair, rounds: int) -> tuple[Timings, Timings]:
+    """The reference keeps nothing, so its two rebuilds would be the same work. It does one."""
+    ours: Timings = defaultdict(list)
+    theirs: Timings = defaultdict(list)
     for _ in range(rounds):
         pair.forget()
-        for case in CASES:
-            pair.require(*(["tabulate"] if "adding" in case else []))
-            timings[case, pair.ours].append(pair.until_first_import(pair.ours))
-        # The reference keeps nothing, so its three cases are the same work. It does the last.
-        reference = pair.until_first_import(pair.theirs)
-        for case in CASES:
-            timings[case, pair.theirs].append(reference)
-    for case, required in CASES.items():
-        yield faster(case, timings[case, pair.theirs], timings[case, pair.ours], required)
+        pair.require()
+        ours[FIRST_OPEN].append(pair.until_first_import(pair.ours))
+        theirs[FIRST_OPEN].append(pair.until_first_import(pair.theirs))
+        ours[REBUILD].append(pair.until_first_import(pair.ours))
+        pair.require("tabulate")
+        ours[ONE_MORE].append(pair.until_first_import(pair.ours))
+        theirs[REBUILD].append(pair.until_first_import(pair.theirs))
+    return ours, theirs
+
+
+def _same_packages(pair: Pair) -> Row:
+    by_pip, by_uv = (
+        set(pair.host.exec(repo, "python3", "-c", LIST_PACKAGES).ok().stdout.splitlines())
+        for repo in (pair.theirs, pair.ours)
+    )
+    different = ", ".join(sorted(by_uv ^ by_pip)) or "the same versions"
+    case = "Packages in the two containers"
+    return Row(case, str(len(by_pip)), str(len(by_uv)), different, "the same", by_uv == by_pip)
 
 
 def _idle(pair: Pair) -> Row:
