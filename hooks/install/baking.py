@@ -66,9 +66,7 @@ def seal(box: Box, runner: Runner, since: float, secrets: Sequence[str]) -> dict
     if box.user == "host":
         account.work_as_account(box.paths)
     kept.let_go()
-    bytecode.compile_lacking(
-        copy for copy in runner.site.copies if not runner.guard.image.has(copy)
-    )
+    bytecode.compile_all(copy for copy in runner.site.copies if not runner.guard.image.has(copy))
     _round_the_marks(runner)
     return {"dropped": dropped, "leaking": leaking, "variables": _variables(box)}
 

@@ -1,7 +1,8 @@
 """Bytecode for the larger packages, which spares a new container seconds at its first imports.
 
-It is compiled after setup, at low priority, into a zip file for each package in the cache. Each
-module's bytecode carries the hash of its source, so Python itself passes over any that is stale.
+After a first setup it is compiled in the background, at low priority, and kept in a zip file for
+each package in the cache. Each module's bytecode carries the hash of its source, so Python itself
+passes over any that is stale.
 
     python3 -m hooks.install.bytecode FOLDER NAME...
 """
@@ -9,13 +10,14 @@ module's bytecode carries the hash of its source, so Python itself passes over a
 from __future__ import annotations
 
 import contextlib
-import importlib.util
+import multiprocessing
 import os
 import py_compile
 import subprocess
 import sys
-import tempfile
+import warnings
 import zipfile
+from importlib.util import MAGIC_NUMBER, cache_from_source
 from pathlib import Path
 from typing import Iterable
 
@@ -23,8 +25,11 @@ from ..support import distributions
 from ..support.distributions import Distribution
 from ..support.errors import Failure
 from ..support.owned import Owned
+from .modules import Modules
 
 WORTHWHILE = 200_000  # bytes of source
+MAX_PROCESSES = 8  # the host is shared
+CHECKED_BY_HASH = MAGIC_NUMBER + b"\3\0\0\0"  # how such a file begins, by PEP 552
 DAMAGED = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, Failure)
 
 
@@ -42,7 +47,7 @@ def restore(folder: Path, copies: Iterable[Distribution]) -> None:
 
 def compile_later(folder: Path, copies: Iterable[Distribution]) -> None:
     lacking = (copy for copy in copies if not _archive(folder, copy).exists())
-    names = [copy.name for copy in lacking if sum(_sources(copy).values()) > WORTHWHILE]
+    names = [copy.name for copy in lacking if Modules(copy).size > WORTHWHILE]
     if names:
         subprocess.Popen(
             [sys.executable, "-B", "-m", __name__, str(folder), *names],
@@ -54,46 +59,62 @@ def compile_later(folder: Path, copies: Iterable[Distribution]) -> None:
         )
 
 
-def compile_lacking(copies: Iterable[Distribution]) -> None:
-    """In place and at once, for an image in which a job may not be able to write."""
-    sources = (source for copy in copies for source in _sources(copy))
-    lacking = [s for s in sources if not os.path.exists(importlib.util.cache_from_source(s))]
-    command = [sys.executable, "-m", "compileall", "-qq", "-j0", "-i", "-"]
-    names = os.fsencode("\n".join(lacking))
-    subprocess.run(command, input=names, stderr=subprocess.DEVNULL, check=False)
+def compile_all(copies: Iterable[Distribution]) -> None:
+    """For an image, in which a job may be unable to write any."""
+    _compile_lacking([path for copy in copies for path in Modules(copy).every])
 
 
 def _archive(folder: Path, copy: Distribution) -> Path:
     return folder / f"{copy.info.name}.zip"
 
 
-def _sources(copy: Distribution) -> dict[str, int]:
-    """Each module's path and size. Nobody imports a package's own tests."""
-    inside = (file for file in copy.files() if file.path.startswith(f"{copy.site}/"))
-    modules = (file for file in inside if file.path.endswith(".py") and file.size.isdigit())
-    return {f.path: int(f.size) for f in modules if "/tests/" not in f.path[len(str(copy.site)) :]}
+def _compile_lacking(sources: list[str]) -> None:
+    with multiprocessing.Pool(min(MAX_PROCESSES, os.cpu_count() or 1)) as pool:
+        pool.map(_compile_if_lacking, sources, chunksize=8)
 
 
-def _compile(folder: Path, copy: Distribution) -> None:
+def _compile_if_lacking(source: str) -> None:
+    if not os.path.exists(cache_from_source(source)):
+        _compile(source)
+
+
+def _compile(source: str) -> None:
     by_hash = py_compile.PycInvalidationMode.CHECKED_HASH
-    with tempfile.TemporaryDirectory() as scratch, Owned(folder).replacing(
-        _archive(folder, copy)
-    ) as stream, zipfile.ZipFile(stream, "w") as packed:
-        for source in _sources(copy):
-            with contextlib.suppress(py_compile.PyCompileError):
-                py_compile.compile(
-                    source, f"{scratch}/one", doraise=True, invalidation_mode=by_hash
-                )
-                name = os.path.relpath(importlib.util.cache_from_source(source), copy.site)
-                packed.write(f"{scratch}/one", name)
+    with contextlib.suppress(py_compile.PyCompileError, OSError), warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        py_compile.compile(source, doraise=True, invalidation_mode=by_hash)
+
+
+def _checked_by_hash(source: str) -> bytes | None:
+    """An import may have written bytecode meanwhile, but that kind is bound to the file's time."""
+    compiled = Path(cache_from_source(source))
+    with contextlib.suppress(OSError):
+        if not compiled.read_bytes().startswith(CHECKED_BY_HASH):
+            _compile(source)
+        return compiled.read_bytes()
+    return None
+
+
+def _keep(folder: Path, copy: Distribution, sources: list[str]) -> None:
+    archive = _archive(folder, copy)
+    with Owned(folder).replacing(archive) as stream, zipfile.ZipFile(stream, "w") as packed:
+        for source in sources:
+            content = _checked_by_hash(source)
+            if content:
+                packed.writestr(os.path.relpath(cache_from_source(source), copy.site), content)
 
 
 def main() -> None:
     os.nice(19)
     installed = distributions.installed([distributions.own_site()])
-    for name in filter(installed.__contains__, sys.argv[2:]):
+    packages = {
+        installed[name]: Modules(installed[name]) for name in sys.argv[2:] if name in installed
+    }
+    for depth in (0, 1):  # the user's first import may have begun, so the likeliest go first
+        _compile_lacking([path for each in packages.values() for path in each.loaded_by(depth)])
+    for copy, modules in packages.items():
         with contextlib.suppress(*DAMAGED):
-            _compile(Path(sys.argv[1]), installed[name])
+            _keep(Path(sys.argv[1]), copy, modules.loaded_by(depth=1))
 
 
 if __name__ == "__main__":

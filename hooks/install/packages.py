@@ -96,6 +96,10 @@ class Packages:
             return replace(job, constraints=[*job.constraints, *fitting])
 
         preferred = held_to({**remembered, **self.locked})
+        if job.no_deps and not job.reinstall and last.known and not last.covers_every_line:
+            # No line depends on another, so only the new ones need to wait for the index.
+            with contextlib.suppress(InstallFailed):
+                self.installer.install(replace(preferred, lines=last.known, offline=True))
         attempts = [replace(preferred, offline=True)] if last.covers_every_line else []
         for attempt in (preferred, held_to(self.locked), job):
             attempts += [] if attempt in attempts else [attempt]

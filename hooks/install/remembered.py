@@ -26,6 +26,7 @@ class Remembered:
         versions = last["versions"] if last and known else {}
         self.versions: dict[str, str] = {n: versions[n] for n in versions if n not in new}
         self.covers_every_line = not new
+        self.known = [line.text for key, line in self._lines.items() if key in known]
 
     def keep(self, installed: Mapping[str, str]) -> None:
         entry = {"lines": list(self._lines), "versions": {**self.versions, **installed}}

@@ -102,14 +102,14 @@ class Runner:
 
     @contextlib.contextmanager
     def bytecode_meanwhile(self) -> Iterator[None]:
-        """For the packages that this run has installed. It is restored while the checks run."""
+        """For the packages that this run has installed. It is made ready while the checks run."""
         names = self.site.changed_since(self._marks_at_start).intersection(self.site.installed)
         new = [self.site.installed[name] for name in sorted(names)]
         folder = self.cache.root / self.cache.key({}) / "bytecode"
         restoring = background(bytecode.restore, folder, new)
+        bytecode.compile_later(folder, new)
         yield
         restoring.result()
-        bytecode.compile_later(folder, new)
 
     def start_afresh(self) -> list[str]:
         """Remove what steps installed, and empty the cache. Returns the names of what is gone."""
