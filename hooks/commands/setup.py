@@ -19,6 +19,7 @@ from ..model.requirements import read_requirements
 from ..model.steps import RequirementsStep
 from ..porting.candidates import is_plain, main_requirements
 from ..support.errors import Failure, system_failure
+from ..support.language import tr
 from ..support.process import background
 from ..support.results import say, show
 from ..verify import conflicts, smoke
@@ -58,12 +59,13 @@ def main(box: Box, args: argparse.Namespace) -> int:
         if runner.has_worked or not args.no_smoke:
             account.hand_over(box.paths, started, runner.downloads.folders, runner.has_worked)
     if args.no_smoke:
-        runner.session.say("Installed. The smoke test was skipped.")
+        runner.session.say(tr("Installed. The smoke test was skipped."))
         return 0
     runner.progress.passed = readiness.checked(box)
     runner.progress.write()
     no_card = os.environ.get("ACCELBOX_DEVICES", box.cards.text) == "none"
-    subject = box.paths.repository.name + (", with no card checked," if no_card else "")
+    name = box.paths.repository.name
+    subject = tr("{name}, with no card checked,", name=name) if no_card else name
     runner.session.say(f"[{time.time() - started:.0f} s] {subject} is ready.")
     return 0
 
@@ -80,7 +82,7 @@ def _read_inputs(box: Box) -> Lock:
 
 def _has_nothing_to_do(box: Box) -> bool:
     if container.is_from_earlier_release() and (state_folder() / "ready").exists():
-        say("accelbox has been updated. Rebuild the container to take in any change.")
+        say(tr("accelbox has been updated. Rebuild the container to take in any change."))
         return True
     return readiness.why_not_ready(box) is None
 
@@ -90,7 +92,10 @@ def _install(box: Box, runner: Runner, fresh: bool) -> None:
     _name_the_old_store(session)
     if runner.actions.lock.inputs and not runner.corrections.lock_is_current:
         session.say(
-            "Warning: box.lock is out of date; it is followed where it still fits. Run `box lock`."
+            tr(
+                "Warning: box.lock is out of date; it is followed where it still fits. "
+                "Run `box lock`."
+            )
         )
     exclude(box.paths.repository, [*LITTER, *box.environment.litter])
     removed = runner.start_afresh() if fresh else []
@@ -107,8 +112,11 @@ def _install(box: Box, runner: Runner, fresh: bool) -> None:
     ]
     if gone:
         session.say(
-            "Warning: earlier steps replaced packages of the image. "
-            f"Rebuild the container to get them back: {', '.join(gone)}"
+            tr(
+                "Warning: earlier steps replaced packages of the image. "
+                "Rebuild the container to get them back: {names}",
+                names=", ".join(gone),
+            )
         )
 
 
@@ -119,16 +127,22 @@ def _prepare_workplace(box: Box, runner: Runner) -> None:
         checkouts = [checkout.folder for checkout in runner.actions.checkouts]
         editor.show_checkouts(box.paths, box.editor, checkouts)
     except (OSError, Failure) as error:
-        runner.session.say(f"Warning: caches or the editor's links could not be set up: {error}")
+        runner.session.say(
+            tr("Warning: caches or the editor's links could not be set up: {error}", error=error)
+        )
 
 
 def _name_the_old_store(session: Session) -> None:
     store, told = session.paths.kept / "packages", session.paths.kept / "packages-named"
     if store.is_dir() and not told.exists():
         session.say(
-            f"Packages are now installed in the container itself, and {store} is no longer read. "
-            f"Once no older container of this repository runs, free its space: rm -rf {store}\n"
-            "First move out any clone that you edited there, which an `-e git+URL` line made."
+            tr(
+                "Packages are now installed in the container itself, and {store} is no longer "
+                "read. Once no older container of this repository runs, free its space: "
+                "rm -rf {store}\n"
+                "First move out any clone that you edited there, which an `-e git+URL` line made.",
+                store=store,
+            )
         )
         session.kept.write(told, "")
 
@@ -139,8 +153,11 @@ def _warn_of_venvs(session: Session) -> None:
         shares = "include-system-site-packages = true" in settings.read_text("utf-8", "replace")
         if not shares or any(venv.glob("lib/*/site-packages/torch")):
             session.say(
-                f"Warning: {venv.name} does not use the vendor's torch, and setup has installed "
-                "nothing in it. For the card, run `deactivate` and use plain python3."
+                tr(
+                    "Warning: {venv} does not use the vendor's torch, and setup has installed "
+                    "nothing in it. For the card, run `deactivate` and use plain python3.",
+                    venv=venv.name,
+                )
             )
 
 
@@ -151,25 +168,30 @@ def _verify(box: Box, runner: Runner, with_smoke_test: bool) -> None:
     explained = [each for done in runner.progress.done.values() for each in done.expected_conflicts]
     found = conflicts.find(runner.site, [*box.expected_conflicts, *explained])
     session.say(
-        f"pip check: {len(found.new)} new conflicts, {len(found.expected)} expected, "
-        f"{len(found.images)} that the image came with"
+        tr(
+            "pip check: {new} new conflicts, {expected} expected, "
+            "{images} that the image came with",
+            new=len(found.new),
+            expected=len(found.expected),
+            images=len(found.images),
+        )
     )
     for line in found.images + found.expected:
-        session.log(f"      known: {line}")
+        session.log("      " + tr("known: {line}", line=line))
     for line in found.new:
-        session.say(f"      warning: {line}")
+        session.say("      " + tr("warning: {line}", line=line))
     if found.new and box.customisation.strict:
         raise Failure(
-            'pip check found new conflicts. Resolve them, or list them in "expected_conflicts".'
+            tr('pip check found new conflicts. Resolve them, or list them in "expected_conflicts".')
         )
     if testing:
-        say("Smoke test")
-        results = session.wait_for(testing, "smoke test")
+        say(tr("Smoke test"))
+        results = session.wait_for(testing, tr("smoke test"))
         for result in results:
             session.log("  ".join(result))
         if show(results):
             failed = ", ".join(result.name for result in results if result.status == "fail")
-            raise Failure(f"The smoke test failed: {failed}.")
+            raise Failure(tr("The smoke test failed: {failed}.", failed=failed))
 
 
 def _not_ready(box: Box, failure: Failure) -> Failure:
@@ -177,7 +199,7 @@ def _not_ready(box: Box, failure: Failure) -> Failure:
     parts = [
         str(failure),
         *map(str, causes),
-        f"NOT ready. The shell still works. Log: {box.paths.log}",
-        "Fix the cause, then run `box setup`: it resumes here. `box doctor` may help.",
+        "NOT ready. " + tr("The shell still works. Log: {log}", log=box.paths.log),
+        tr("Fix the cause, then run `box setup`: it resumes here. `box doctor` may help."),
     ]
     return Failure("\n".join(parts))

@@ -28,6 +28,7 @@ from ..model.steps import (
 from ..model.variables import extended
 from ..support.errors import Failure
 from ..support.files import digest
+from ..support.language import tr
 from ..support.parsers import canonical
 from . import checkouts
 from .builds import Recipe
@@ -133,8 +134,13 @@ class Actions:
             other = by_folder.setdefault(checkout.folder, checkout).remote
             if (other.url, other.ref) != (checkout.remote.url, checkout.remote.ref):
                 raise Failure(
-                    f"{other.url} and {checkout.remote.url} would share {checkout.folder}, at "
-                    'different refs or addresses. Make one a "checkout" step with its own "name".'
+                    tr(
+                        "{one} and {other} would share {folder}, at different refs or addresses. "
+                        'Make one a "checkout" step with its own "name".',
+                        one=other.url,
+                        other=checkout.remote.url,
+                        folder=checkout.folder,
+                    )
                 )
         due = [checkout for checkout in by_folder.values() if not checkout.is_current]
         if due:
@@ -198,7 +204,7 @@ class Actions:
     def _uninstall(self, step: UninstallStep) -> None:
         names = set(map(canonical, step.uninstall))
         for name in sorted(names.intersection(self.guard.protected)):
-            raise self.guard.refusal(name, [f"the step uninstalls {name}"])
+            raise self.guard.refusal(name, [tr("the step uninstalls {name}", name=name)])
         for copy in self.site.copies:
             left_by_a_build = copy.info.parent == copy.site and "-" not in copy.info.name
             if copy.name in names and not left_by_a_build:

@@ -23,6 +23,7 @@ from ..support import parsers
 from ..support.distributions import Distribution
 from ..support.errors import Failure
 from ..support.files import digest, read_text, stamp
+from ..support.language import tr
 from ..support.owned import Owned
 from ..support.parsers import canonical
 from .checkouts import Record
@@ -97,7 +98,9 @@ class Builder:
     def _installed(self, project: Project) -> Distribution:
         copy = self.site.built_from(project.folder)
         if copy is None:
-            raise Failure(f"{project.folder} was built, but is not installed. See the log.")
+            raise Failure(
+                tr("{folder} was built, but is not installed. See the log.", folder=project.folder)
+            )
         return copy
 
     def _key(self, project: Project, recipe: Recipe) -> str:
@@ -192,7 +195,9 @@ class Builder:
         ):
             return None
         if build.name in self.guard.protected:
-            raise InstallFailed(Trouble.REFUSED, [f"{project.folder} builds it"], [build.name])
+            raise InstallFailed(
+                Trouble.REFUSED, [tr("{folder} builds it", folder=project.folder)], [build.name]
+            )
         for copy in self.site.copies:
             if copy.name == build.name and copy.site == self.site.folder:
                 self.site.remove(copy)
@@ -202,7 +207,7 @@ class Builder:
             prefix.write(prefix.root / entry.filename, packed.read(entry), mode)
         self.site.refresh()
         self.installer.uncover()
-        self.installer.session.say(f"      reused the build of {build.name}")
+        self.installer.session.say("      " + tr("reused the build of {name}", name=build.name))
         return build if self.site.built_from(project.folder) else None
 
 

@@ -14,6 +14,7 @@ from ..model.steps import Remote
 from ..model.work import RECORD
 from ..support.errors import BadInput, Failure
 from ..support.files import as_json, read_json
+from ..support.language import tr
 from ..support.owned import Owned
 from ..support.process import background
 from .git import attempt, git
@@ -77,7 +78,7 @@ class Checkout:
 
     @property
     def target(self) -> str:
-        return self.locked_commit or self.remote.ref or "the default branch"
+        return self.locked_commit or self.remote.ref or tr("the default branch")
 
     @property
     def is_absent(self) -> bool:
@@ -96,16 +97,25 @@ class Checkout:
         """How it differs from what was asked for, by the user's own doing."""
         record = Record.read(self.folder)
         if record is None:
-            return f"{self.folder.name} was not cloned by setup, so it is used as it is"
+            return tr(
+                "{name} was not cloned by setup, so it is used as it is", name=self.folder.name
+            )
         head = git(self.folder, "rev-parse", "HEAD")
         if head != record.commit:
-            return f"{self.folder.name} has moved on from {self.target}: it is at {head[:10]}"
+            return tr(
+                "{name} has moved on from {target}: it is at {head}",
+                name=self.folder.name,
+                target=self.target,
+                head=head[:10],
+            )
         return None
 
 
 def fetch_all(session: Session, checkouts: Sequence[Checkout], timeout: int) -> None:
     """Side by side. One that fails does not stop the others."""
-    session.say(f"Fetching {', '.join(checkout.folder.name for checkout in checkouts)}")
+    session.say(
+        tr("Fetching {names}", names=", ".join(checkout.folder.name for checkout in checkouts))
+    )
     session.kept.remove(session.paths.kept / "cloning")
     started = time.monotonic()
 
@@ -114,7 +124,9 @@ def fetch_all(session: Session, checkouts: Sequence[Checkout], timeout: int) -> 
             outcome = _Fetch(session, checkout, timeout).run()
         except Failure as failure:
             return str(failure)
-        session.say(f"      {checkout.folder.name} {outcome}, {time.monotonic() - started:.1f} s")
+        name, seconds = checkout.folder.name, time.monotonic() - started
+        line = tr("{name} {outcome}, {seconds:.1f} s", name=name, outcome=outcome, seconds=seconds)
+        session.say(f"      {line}")
         return None
 
     running = [background(fetch, checkout) for checkout in checkouts]
@@ -150,7 +162,7 @@ class _Fetch:
             Owned(self.folder.parent).move(clone, self.folder)
         finally:
             self.session.kept.remove(clone)
-        return f"cloned at {self.checkout.target} ({commit[:10]})"
+        return tr("cloned at {target} ({commit})", target=self.checkout.target, commit=commit[:10])
 
     def _move(self, record: Record) -> str:
         folder, locked = self.folder, self.checkout.locked_commit
@@ -161,7 +173,11 @@ class _Fetch:
             if self.remote.submodules and not (record.remote and record.remote.submodules):
                 self._over_network(folder, "submodule", "update", "--init", "--recursive")
             Record(self.remote, commit, time=record.time).write(folder)
-            return f"stays as it is, at {self.checkout.target} ({commit[:10]})"
+            return tr(
+                "stays as it is, at {target} ({commit})",
+                target=self.checkout.target,
+                commit=commit[:10],
+            )
         self._refuse_over_work(record, commit)
         replace(record, moving=True).write(folder)
         try:
@@ -171,7 +187,7 @@ class _Fetch:
                 record.write(folder)
             raise
         Record(self.remote, commit).write(folder)
-        return f"moved to {self.checkout.target} ({commit[:10]})"
+        return tr("moved to {target} ({commit})", target=self.checkout.target, commit=commit[:10])
 
     def _fetch_target(self, record: Record) -> str:
         folder = self.folder
@@ -201,32 +217,48 @@ class _Fetch:
     def _refuse_over_work(self, record: Record, commit: str) -> None:
         edited, start = self._edited_files(), f"git -C {shlex.quote(str(self.folder))}"
         if edited:
+            files = ", ".join(edited[:8])
             work = (
-                f"uncommitted edits in {', '.join(edited[:8])}{' and more' if edited[8:] else ''}"
+                tr("uncommitted edits in {files} and more", files=files)
+                if edited[8:]
+                else tr("uncommitted edits in {files}", files=files)
             )
-            cut_off = (
-                " An earlier move was cut off, and may have made them." if record.moving else ""
-            )
-            fix = f"Put them aside with `{start} stash`, and run `box setup`.{cut_off}"
+            fix = tr("Put them aside with `{git} stash`, and run `box setup`.", git=start)
+            if record.moving:
+                fix = tr("{fix} An earlier move was cut off, and may have made them.", fix=fix)
         elif self._local_commits(record):
-            work = "local commits"
+            work = tr("local commits")
             base = record.commit[:10] or "@{upstream}"
-            fix = (
-                f"Carry them over with `{start} rebase --onto {commit[:10]} {base}`, or leave them "
-                f"on a branch with `{start} branch mine && {start} checkout {commit[:10]}`."
+            fix = tr(
+                "Carry them over with `{git} rebase --onto {commit} {base}`, "
+                "or leave them on a branch with `{git} branch mine && {git} checkout {commit}`.",
+                git=start,
+                commit=commit[:10],
+                base=base,
             )
         else:
             return
         raise Failure(
-            f"{self.folder.name} has {work}, so it is left alone and NOT moved to "
-            f"{self.checkout.target}.\n{fix}"
+            tr(
+                "{name} has {work}, so it is left alone and NOT moved to {target}.\n{fix}",
+                name=self.folder.name,
+                work=work,
+                target=self.checkout.target,
+                fix=fix,
+            )
         )
 
     def _edited_files(self) -> list[str]:
         status = ["status", "--porcelain", "-uno", "--ignore-submodules=untracked"]
         ended = attempt(self.folder, "-c", "core.quotePath=false", *status)
         if ended.returncode:
-            raise Failure(f"Git cannot read {self.folder}: {os.fsdecode(ended.stderr).strip()}")
+            raise Failure(
+                tr(
+                    "Git cannot read {folder}: {errors}",
+                    folder=self.folder,
+                    errors=os.fsdecode(ended.stderr).strip(),
+                )
+            )
         return [line[3:] for line in os.fsdecode(ended.stdout).splitlines()]
 
     def _local_commits(self, record: Record) -> str:
@@ -282,11 +314,16 @@ class _Fetch:
             except CommandFailed as failure:
                 said = "\n".join(line for line in failure.lines if "%" not in line)[-800:]
                 if failure.exit_status is None:
-                    said = 'it ran out of time; "git_timeout" in custom.json allows more.'
+                    said = tr('it ran out of time; "git_timeout" in custom.json allows more.')
                 if HOPELESS.search(said):
                     break
         raise Failure(
-            f"git {arguments[0]} of {self.remote.url} failed: {said}\n"
-            "Check the address, the ref, your Git credentials and the proxy. "
-            "The git_mirrors answer replaces a host."
+            tr(
+                "git {action} of {url} failed: {said}\n"
+                "Check the address, the ref, your Git credentials and the proxy. "
+                "The git_mirrors answer replaces a host.",
+                action=arguments[0],
+                url=self.remote.url,
+                said=said,
+            )
         )

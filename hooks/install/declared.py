@@ -106,7 +106,7 @@ class Declared:
             is_quick = time.monotonic() - started < WORTH_REPEATING
             if not (is_quick and (was_used or isinstance(failure, ToolFailed))):
                 raise
-        self.session.log("Trying once more, without the cache.")
+        self.session.log(tr("Trying once more, without the cache."))
         try:
             return self._port(step, job, program, None), True
         except ToolFailed as failure:

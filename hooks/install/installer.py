@@ -17,6 +17,7 @@ from ..support.distributions import Distribution
 from ..support.errors import Failure
 from ..support.files import digest
 from ..support.indexes import PipSettings
+from ..support.language import tr
 from ..support.owned import Owned
 from ..support.parsers import canonical
 from ..support.records import once
@@ -77,7 +78,7 @@ class Installer:
             certain = job.offline or failure.trouble in (Trouble.INDEX, Trouble.REFUSED)
             if folder is None or certain or not (suspect or deleted):
                 raise
-            self.session.log("Trying once more, without the cache.")
+            self.session.log(tr("Trying once more, without the cache."))
             self._install_with_builds(job)
             self.cache.discard_downloads(folder)
         self.site.refresh()
@@ -100,8 +101,13 @@ class Installer:
         self.site.refresh()
         if copy in self.site.copies:
             raise Failure(
-                f"Cannot remove {copy.name} {copy.version} from {copy.site}, and nor can pip. "
-                "Keep that version, or delete its files in the Dockerfile."
+                tr(
+                    "Cannot remove {name} {version} from {site}, and nor can pip. "
+                    "Keep that version, or delete its files in the Dockerfile.",
+                    name=copy.name,
+                    version=copy.version,
+                    site=copy.site,
+                )
             )
 
     def _replace_damaged(self, job: Job, cache: Path, names: set[str]) -> None:
@@ -110,7 +116,9 @@ class Installer:
         damaged = _damaged(copies, self.site.copies) if self.uv else []
         if self.uv and damaged:
             names = {copy.name for copy in damaged}
-            self.session.log(f"These differ from their records, and are fetched again: {names}")
+            self.session.log(
+                tr("These differ from their records, and are fetched again: {names}", names=names)
+            )
             self.session.run(
                 [self.uv, "cache", "clean", "--force", f"--cache-dir={cache}/uv", *names]
             )
@@ -136,7 +144,9 @@ class Installer:
                 wanted = set(map(canonical, failure.packages))
                 needs_image = in_build and not wanted.isdisjoint(self.guard.protected)
                 if needs_image and job.isolated and failure.building not in job.unisolated:
-                    self.session.say("      its build needs the image's packages, so it gets them")
+                    self.session.say(
+                        "      " + tr("its build needs the image's packages, so it gets them")
+                    )
                     if job.project or not failure.building:
                         job = replace(job, isolated=False)
                     else:
@@ -158,12 +168,12 @@ class Installer:
                 if not unseen:
                     self.site.clear_wreckage(self.site.marks, self.guard.protected)
         if job.offline:
-            raise InstallFailed(Trouble.OTHER, ["pip cannot install from its cache alone."])
+            raise InstallFailed(Trouble.OTHER, [tr("pip cannot install from its cache alone.")])
         return self._with_pip(job)
 
     def _suits_uv(self, job: Job) -> bool:
         for key in job.settings.unknown_to_uv:
-            self.session.log(f"Using pip, since uv has no equal of its setting {key}.")
+            self.session.log(tr("Using pip, since uv has no equal of its setting {key}.", key=key))
             return False
         # An image's own setuptools may be too old for the only editable build that uv knows.
         return not job.project or (job.isolated and not job.any_python)
@@ -196,11 +206,13 @@ class Installer:
         """The same version from elsewhere meets a constraint, yet replaces the vendor's build."""
         for copy in self.site.copies:
             if copy.name in plan.packages and copy.name in self.guard.untouchable:
-                raise InstallFailed(Trouble.REFUSED, ["uv would replace it"], [copy.name])
+                raise InstallFailed(Trouble.REFUSED, [tr("uv would replace it")], [copy.name])
             if copy.name in plan.packages and copy.site == self.site.folder:
                 self.site.require_own(copy)
                 if copy.info.suffix == ".egg-info" and not (copy.info / "top_level.txt").exists():
-                    raise InstallFailed(Trouble.OTHER, [f"uv cannot remove the old {copy.name}"])
+                    raise InstallFailed(
+                        Trouble.OTHER, [tr("uv cannot remove the old {name}", name=copy.name)]
+                    )
 
     def _with_pip(self, job: Job) -> None:
         requirements, constraints, for_builds = self._write(job, self.guard.constraints)

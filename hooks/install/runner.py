@@ -18,6 +18,7 @@ from ..model.steps import (
 )
 from ..support.errors import Failure
 from ..support.files import digest
+from ..support.language import tr
 from ..support.process import background
 from . import bytecode, locking
 from .actions import Actions
@@ -59,29 +60,31 @@ class Runner:
     def pending(self) -> str | None:
         """Something that is declared and does not hold now, if there is any. It changes nothing."""
         for name in sorted(self._disturbed()):
-            return f"{name} has changed since the last setup"
+            return tr("{name} has changed since the last setup", name=name)
         return self._pending_step()
 
     def unlockable(self) -> str | None:
         """Why a lock would be wrong now. A version that was changed by hand may be locked."""
         for line in unmet(self.progress.asked, self.site.versions):
             if line.name in self._disturbed():
-                return f"{line.text} is not met"
+                return tr("{requirement} is not met", requirement=line.text)
         return self._pending_step()
 
     def _pending_step(self) -> str | None:
         if self.progress.busy:
-            return "The last setup did not finish"
+            return tr("The last setup did not finish")
         if self._in_order() != list(self.progress.done):
-            return "The steps have changed"
+            return tr("The steps have changed")
         for checkout in self.actions.checkouts:
             if not checkout.is_current:
-                return f"{checkout.folder.name} is not at {checkout.target}"
+                return tr(
+                    "{name} is not at {target}", name=checkout.folder.name, target=checkout.target
+                )
         for patch in self.actions.patches.stale(self._patch_steps):
-            return f"The patch {patch.name} has to be undone"
+            return tr("The patch {name} has to be undone", name=patch.name)
         for step in self.steps:
             if not self.actions.holds(step, self.progress.done.get(step.name)):
-                return f"The step {step.name} does not hold"
+                return tr("The step {name} does not hold", name=step.name)
         return None
 
     def run(self) -> None:
@@ -98,7 +101,7 @@ class Runner:
             self._redo_what_was_undone()
         self.cache.prune()
         for warning in self._overridden():
-            self.session.say(f"Warning: {warning}")
+            self.session.say(tr("Warning: {warning}", warning=warning))
 
     @contextlib.contextmanager
     def bytecode_meanwhile(self) -> Iterator[None]:
@@ -147,7 +150,10 @@ class Runner:
             disturbed.update(broken)
             if broken:
                 self.session.say(
-                    f"The last setup was cut off. Installing again: {', '.join(broken)}"
+                    tr(
+                        "The last setup was cut off. Installing again: {names}",
+                        names=", ".join(broken),
+                    )
                 )
         for copy in self.site.gutted(progress.installed_by):
             self.installer.uninstall(copy)
@@ -168,7 +174,7 @@ class Runner:
         self.actions.links.show_images_workspace({checkout.folder for checkout in checkouts})
         moving = [checkout.folder for checkout in checkouts if not checkout.is_current]
         for patch in self.actions.patches.stale(self._patch_steps, moving):
-            self.session.say(f"Undoing the patch {patch.name}")
+            self.session.say(tr("Undoing the patch {name}", name=patch.name))
             self.actions.patches.undo(patch)
         self.has_worked = self.has_worked or bool(moving)
         self.actions.fetch(checkouts)
@@ -178,7 +184,7 @@ class Runner:
             self._finish_downloads()
         done = self.progress.done.get(step.name)
         if self.actions.holds(step, done):
-            self.session.say(f"{self._title(step)}: unchanged")
+            self.session.say(tr("{title}: unchanged", title=self._title(step)))
             notes = done.notes if done else []
         else:
             notes = []
@@ -187,7 +193,9 @@ class Runner:
             except Failure as failure:
                 if not (isinstance(step, CommandStep) and self.downloads.running):
                     raise
-                self.session.say(f"{failure}\nIt may need the weights, so it waits for them.")
+                self.session.say(
+                    f"{failure}\n" + tr("It may need the weights, so it waits for them.")
+                )
                 self._finish_downloads()
                 self._perform(step)
         for note in [*notes, *self.actions.remarks(step)]:
@@ -242,7 +250,12 @@ class Runner:
             self._correct()
             pending = self._pending_step()
             if pending:
-                self.session.say(f"Warning: {pending}, since a later step undoes it each time.")
+                self.session.say(
+                    tr(
+                        "Warning: {pending}, since a later step undoes it each time.",
+                        pending=pending,
+                    )
+                )
 
     def _title(self, step: Step) -> str:
         return f"[{self.steps.index(step) + 1}/{len(self.steps)}] {step.name}"
@@ -252,8 +265,20 @@ class Runner:
         for name, done in self.progress.done.items():
             for line in unmet(map(Line, done.requirements), self.site.versions):
                 version = self.site.versions.get(line.name or "")
-                outcome = f"installed {version}" if version else "removed it"
-                yield f"the step {name} asks for {line.text}, but a later step has {outcome}."
+                if version:
+                    yield tr(
+                        "the step {name} asks for {requirement}, "
+                        "but a later step has installed {version}.",
+                        name=name,
+                        requirement=line.text,
+                        version=version,
+                    )
+                else:
+                    yield tr(
+                        "the step {name} asks for {requirement}, but a later step has removed it.",
+                        name=name,
+                        requirement=line.text,
+                    )
 
     def _forget(self, steps: Sequence[Step]) -> None:
         for step in steps:
@@ -268,8 +293,8 @@ class Runner:
         try:
             yield
         except Failure as failure:
-            raise Failure(f"{title} failed. {failure}") from None
-        self.session.say(f"      done, {time.monotonic() - started:.1f} s")
+            raise Failure(tr("{title} failed. {failure}", title=title, failure=failure)) from None
+        self.session.say("      " + tr("done, {seconds:.1f} s", seconds=time.monotonic() - started))
 
     def _save(self, busy: bool) -> None:
         self.progress.busy, self.progress.marks = busy, self.site.marks

@@ -11,6 +11,7 @@ from typing import Iterable, Mapping
 from ..support import distributions
 from ..support.distributions import Distribution
 from ..support.errors import Failure
+from ..support.language import tr
 from ..support.owned import Owned
 from .image import Image, container_files
 
@@ -63,8 +64,13 @@ class Site:
     def require_own(self, copy: Distribution) -> None:
         if self.is_foreign(copy):
             raise Failure(
-                f"{copy.name} {copy.version} in {copy.site} is not the container's own, so it is "
-                "left alone. Remove it yourself, or take that folder off the import path."
+                tr(
+                    "{name} {version} in {site} is not the container's own, so it is left alone. "
+                    "Remove it yourself, or take that folder off the import path.",
+                    name=copy.name,
+                    version=copy.version,
+                    site=copy.site,
+                )
             )
 
     def remove(self, copy: Distribution) -> None:

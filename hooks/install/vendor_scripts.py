@@ -14,6 +14,7 @@ from ..model.paths import state_folder
 from ..model.stack import VendorEnvironment
 from ..model.variables import entries_of
 from ..support.errors import Failure
+from ..support.language import tr
 from ..support.process import capture
 
 LOAD = 'load() { local file=$1; shift; . "$file" >&2; set +eu; }'
@@ -46,7 +47,13 @@ def set_by_scripts(vendor: VendorEnvironment) -> dict[str, str]:
     program = "\n".join([*lines, "env -0"])
     ended = capture(["env", "-i", *settings, "bash", "--norc", "-c", program], 300)
     if not ended.output:
-        raise Failure(f"One of {', '.join(scripts)} exited or hung: {ended.errors[-500:]}")
+        raise Failure(
+            tr(
+                "One of {scripts} exited or hung: {errors}",
+                scripts=", ".join(scripts),
+                errors=ended.errors[-500:],
+            )
+        )
     found = dict(pair.partition("=")[::2] for pair in ended.output.split("\0"))
     ignored = SHELLS_OWN.union(bare) - {"LD_LIBRARY_PATH"}
     kept = {name: found[name] for name in found if name.isidentifier() and name not in ignored}

@@ -2,6 +2,12 @@
 ? "Working as {account}, so that root leaves no file which {account} cannot change."
 : "以 {account} 身份运行，以免 root 留下 {account} 无法修改的文件。"
 
+# hooks/install/actions.py
+? "{one} and {other} would share {folder}, at different refs or addresses. Make one a \"checkout\" step with its own \"name\"."
+: "{one} 和 {other} 的 ref 或地址不同，却都要使用 {folder}。请把其中一个改为 \"checkout\" 步骤，另起一个 \"name\"。"
+? "the step uninstalls {name}"
+: "该步骤要卸载 {name}"
+
 # hooks/install/advice.py
 ? "An index refuses or does not answer ({indexes}):"
 : "镜像源拒绝访问或没有响应（{indexes}）："
@@ -44,6 +50,52 @@
 ? "The build of {subject} failed:"
 : "{subject} 构建失败："
 
+# hooks/install/builds.py
+? "{folder} was built, but is not installed. See the log."
+: "{folder} 已构建，但没有安装上。详见日志。"
+? "{folder} builds it"
+: "{folder} 会构建出同名的包"
+? "reused the build of {name}"
+: "已复用 {name} 的构建结果"
+
+# hooks/install/checkouts.py
+? "the default branch"
+: "默认分支"
+? "{name} was not cloned by setup, so it is used as it is"
+: "{name} 不是 setup 克隆的，按原样使用"
+? "{name} has moved on from {target}: it is at {head}"
+: "{name} 已不在 {target}，当前位于 {head}"
+? "Fetching {names}"
+: "正在拉取 {names}"
+? "{name} {outcome}, {seconds:.1f} s"
+: "{name} {outcome}，用时 {seconds:.1f} 秒"
+? "cloned at {target} ({commit})"
+: "已克隆，位于 {target}（{commit}）"
+? "stays as it is, at {target} ({commit})"
+: "保持不变，位于 {target}（{commit}）"
+? "moved to {target} ({commit})"
+: "已切换到 {target}（{commit}）"
+? "uncommitted edits in {files} and more"
+: "未提交的修改（{files} 等）"
+? "uncommitted edits in {files}"
+: "未提交的修改（{files}）"
+? "Put them aside with `{git} stash`, and run `box setup`."
+: "请先用 `{git} stash` 暂存这些修改，再运行 `box setup`。"
+? "{fix} An earlier move was cut off, and may have made them."
+: "{fix}上一次切换曾被中断，这些修改可能是它留下的。"
+? "local commits"
+: "本地提交"
+? "Carry them over with `{git} rebase --onto {commit} {base}`, or leave them on a branch with `{git} branch mine && {git} checkout {commit}`."
+: "可用 `{git} rebase --onto {commit} {base}` 把它们迁移过去，或用 `{git} branch mine && {git} checkout {commit}` 把它们留在一个分支上。"
+? "{name} has {work}, so it is left alone and NOT moved to {target}.\n{fix}"
+: "{name} 中有{work}，因此未作改动，也没有切换到 {target}。\n{fix}"
+? "Git cannot read {folder}: {errors}"
+: "Git 无法读取 {folder}：{errors}"
+? "it ran out of time; \"git_timeout\" in custom.json allows more."
+: "运行超时；可调大 custom.json 中的 \"git_timeout\"。"
+? "git {action} of {url} failed: {said}\nCheck the address, the ref, your Git credentials and the proxy. The git_mirrors answer replaces a host."
+: "对 {url} 执行 git {action} 失败：{said}\n请检查地址、ref、Git 凭据和代理。配置项 git_mirrors 可以把某个站点换成镜像站。"
+
 # hooks/install/container.py
 ? "This container was made by an earlier accelbox, and nothing was changed. Rebuild it in the editor, or on the host with `{box} run --rebuild`."
 : "此容器由旧版 accelbox 创建，本次未作任何改动。请在编辑器中重建容器，或在宿主机上运行 `{box} run --rebuild`。"
@@ -63,6 +115,8 @@
 : "正在按镜像适配依赖"
 ? "Note: what the repository declares in {files} is not installed. To take it in, run on the host: {update} -d requirements_file=auto -d adapt=true"
 : "注意：仓库在 {files} 中声明的依赖尚未安装。如需安装，请在宿主机上运行：{update} -d requirements_file=auto -d adapt=true"
+? "Trying once more, without the cache."
+: "不使用缓存，重试一次。"
 
 # hooks/install/downloads.py
 ? "Downloading {weights} into {folder}, meanwhile"
@@ -93,6 +147,22 @@
 : "{name} 现为 {now}，而镜像中是 {original}。{fix}"
 ? "{name} {version} is another build than the image's. {fix}"
 : "{name} {version} 与镜像中的不是同一份构建。{fix}"
+
+# hooks/install/installer.py
+? "Cannot remove {name} {version} from {site}, and nor can pip. Keep that version, or delete its files in the Dockerfile."
+: "无法从 {site} 卸载 {name} {version}，pip 也卸载不了。请保留该版本，或在 Dockerfile 中删除它的文件。"
+? "These differ from their records, and are fetched again: {names}"
+: "以下包的文件与其记录不符，将重新下载：{names}"
+? "its build needs the image's packages, so it gets them"
+: "构建需要镜像中的包，改为不隔离构建"
+? "pip cannot install from its cache alone."
+: "pip 无法仅凭缓存完成安装。"
+? "Using pip, since uv has no equal of its setting {key}."
+: "uv 没有与 pip 的 {key} 对应的设置，因此改用 pip。"
+? "uv would replace it"
+: "uv 会替换它"
+? "uv cannot remove the old {name}"
+: "uv 无法卸载旧的 {name}"
 
 # hooks/install/links.py
 ? "{link} exists and is no link, so it is left alone"
@@ -154,6 +224,42 @@
 ? "{folder} has no pyproject.toml or setup.py. In custom.json, give it a step with \"subdirectory\", or with \"install\": \"path\" to put it on the import path."
 : "{folder} 中没有 pyproject.toml 或 setup.py。请在 custom.json 中为其步骤设置 \"subdirectory\"，或用 \"install\": \"path\" 把它加入导入路径。"
 
+# hooks/install/runner.py
+? "{name} has changed since the last setup"
+: "上次 setup 之后，{name} 有变动"
+? "{requirement} is not met"
+: "依赖 {requirement} 未满足"
+? "The last setup did not finish"
+: "上次 setup 没有完成"
+? "The steps have changed"
+: "步骤有变动"
+? "{name} is not at {target}"
+: "{name} 不在 {target}"
+? "The patch {name} has to be undone"
+: "补丁 {name} 需要撤销"
+? "The step {name} does not hold"
+: "步骤 {name} 尚未生效或已失效"
+? "Warning: {warning}"
+: "警告：{warning}"
+? "The last setup was cut off. Installing again: {names}"
+: "上次 setup 被中断。重新安装：{names}"
+? "Undoing the patch {name}"
+: "正在撤销补丁 {name}"
+? "{title}: unchanged"
+: "{title}：无变化"
+? "It may need the weights, so it waits for them."
+: "该步骤可能需要权重，等下载完成后重试。"
+? "Warning: {pending}, since a later step undoes it each time."
+: "警告：{pending}，因为后面的步骤每次都会撤销它的结果。"
+? "the step {name} asks for {requirement}, but a later step has installed {version}."
+: "步骤 {name} 要求 {requirement}，但后面的步骤安装了 {version}。"
+? "the step {name} asks for {requirement}, but a later step has removed it."
+: "步骤 {name} 要求 {requirement}，但后面的步骤卸载了它。"
+? "{title} failed. {failure}"
+: "{title} 失败。{failure}"
+? "done, {seconds:.1f} s"
+: "完成，用时 {seconds:.1f} 秒"
+
 # hooks/install/session.py
 ? "{program} ran out of time:"
 : "{program} 运行超时："
@@ -163,6 +269,14 @@
 : "此仓库已有另一个 setup 在运行，正在等待其结束。"
 ? "Cannot start {program}: {strerror}: {filename}"
 : "无法启动 {program}: {strerror}: {filename}"
+
+# hooks/install/site.py
+? "{name} {version} in {site} is not the container's own, so it is left alone. Remove it yourself, or take that folder off the import path."
+: "{site} 中的 {name} {version} 不属于容器自身，因此未作改动。请自行卸载，或把该目录移出导入路径。"
+
+# hooks/install/vendor_scripts.py
+? "One of {scripts} exited or hung: {errors}"
+: "{scripts} 中有脚本中途退出或卡住：{errors}"
 
 # hooks/install/weights.py
 ? "{folder} is empty or not in the container. Correct the path, or mount it: the `weights` answer does that for ORG/MODEL=/folder."
