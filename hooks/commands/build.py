@@ -9,6 +9,7 @@ from ..host.engine import Engine
 from ..host.image import ExpectedPackages, build_image, check_packages
 from ..host.needs import Needs
 from ..model.box import Box
+from ..support.language import tr
 from ..support.results import say, show
 
 
@@ -29,5 +30,11 @@ def main(box: Box, args: argparse.Namespace) -> int:
         return 1
     if args.tag:
         engine.call("tag", image, args.tag)
-    say(f"Built {args.tag or image}. No card was used; `{box.paths.host_command} run` tests one.")
+    say(
+        tr(
+            "Built {image}. No card was used; `{box} run` tests one.",
+            image=args.tag or image,
+            box=box.paths.host_command,
+        )
+    )
     return 0

@@ -12,6 +12,7 @@ from ..host.needs import Needs
 from ..model.box import Box
 from ..model.cards import Cards, listed
 from ..support.errors import BadInput, Failure
+from ..support.language import tr
 from ..support.results import say
 
 
@@ -22,23 +23,35 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(box: Box, args: argparse.Namespace) -> int:
     if bool(args.cards) == (args.count is not None):
-        raise BadInput("Give either a list of cards, such as 4,5, or --count N.")
+        raise BadInput(tr("Give either a list of cards, such as 4,5, or --count N."))
     needs = Needs.of(box)
     cards = Cards.parse(" ".join(args.cards)) if args.cards else _first_free(needs, args.count)
     choose_cards(needs, cards)
-    say('In the editor, choose the "personal" configuration; rebuild it if it is open.')
-    say(f"Without one: {box.paths.host_command} run")
+    say(tr('In the editor, choose the "personal" configuration; rebuild it if it is open.'))
+    say(tr("Without one: {box} run", box=box.paths.host_command))
     return 0
 
 
 def _first_free(needs: Needs, count: int) -> Cards:
     """The personal container's own cards count as free, since it is about to be replaced."""
     if count < 1 or not needs.host.route.select:
-        raise BadInput(f"No card can be chosen so. For none, run: {needs.cards_command('none')}")
+        raise BadInput(
+            tr(
+                "No card can be chosen so. For none, run: {command}",
+                command=needs.cards_command("none"),
+            )
+        )
     running = [container for container in Engine().containers() if container.running]
     others = [each for each in running if not each.made_from(needs.paths.personal / FILE_NAME)]
     free = free_cards(needs.host, others)
     if len(free) < count:
-        fix = f"Ask for fewer, or see who holds the others: {needs.paths.host_command} check"
-        raise Failure(f"{count} cards are not free. Free now: {listed(free) or 'none'}. {fix}")
+        raise Failure(
+            tr(
+                "{count} cards are not free. Free now: {free}. "
+                "Ask for fewer, or see who holds the others: {box} check",
+                count=count,
+                free=listed(free) or tr("none"),
+                box=needs.paths.host_command,
+            )
+        )
     return Cards.parse(listed(free[:count]))

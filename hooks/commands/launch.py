@@ -17,6 +17,7 @@ from ..launch.place import Place
 from ..launch.script import Script
 from ..model.box import Box
 from ..support.errors import BadInput, Failure
+from ..support.language import tr
 from ..support.results import Result, say, show
 from ..support.secrets import redact
 from ..verify import collective, facts, smoke
@@ -52,12 +53,12 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(box: Box, args: argparse.Namespace) -> int:
     if (args.cards or 0) < 0 or args.wait < 1:
-        raise BadInput("--cards is a count from 0, and --wait is seconds from 1.")
+        raise BadInput(tr("--cards is a count from 0, and --wait is seconds from 1."))
     words = args.words[1:] if args.words[:1] == ["--"] else args.words
     script = Script.parse(["-m", *words] if args.module else words)
     place = Place.read(os.environ)
     if script.kind != "shell" and "torch" not in box.frameworks:
-        raise BadInput("torchrun needs torch. Give a shell script that starts msrun instead.")
+        raise BadInput(tr("torchrun needs torch. Give a shell script that starts msrun instead."))
     try:
         with supervise.stoppable(), contextlib.redirect_stdout(sys.stderr):
             return _launch(box, script, place, args)
@@ -75,16 +76,30 @@ def _launch(box: Box, script: Script, place: Place, args: argparse.Namespace) ->
         prober = Prober(doctor, smoke.time_limit(None), {"OMP_NUM_THREADS": "1"})
         processes = _prepare(box, script, place, prober, args)
         for warning in script.warnings(place.nodes, processes, place.master):
-            say(f"warning: {warning}")
-        counted = "1 process" if processes == 1 else f"{processes} processes"
-        say(f"Starting {script.name} on {place.title} of {place.nodes}, with {counted}.")
+            say(tr("warning: {line}", line=warning))
+        counted = tr("1 process") if processes == 1 else tr("{count} processes", count=processes)
+        say(
+            tr(
+                "Starting {script} on {node} of {nodes}, with {processes}.",
+                script=script.name,
+                node=place.title,
+                nodes=place.nodes,
+                processes=counted,
+            )
+        )
         env = {"PYTHONUNBUFFERED": "1", **os.environ, **place.variables(processes)}
         ending = supervise.run(script.command, env, whole_group=script.kind == "shell")
 
     if ending.status and not ending.was_stopped:
-        say(f"\nbox launch: {script.name} failed on {place.title} with status {ending.status}.")
+        failure = tr(
+            "{script} failed on {node} with status {status}.",
+            script=script.name,
+            node=place.title,
+            status=ending.status,
+        )
+        say(f"\nbox launch: {failure}")
         diagnosis = doctor.explain(ending.lines)
-        unknown = [] if diagnosis.causes else ["No known cause matches."]
+        unknown = [] if diagnosis.causes else [tr("No known cause matches.")]
         say("\n\n".join([*diagnosis.paragraphs, *unknown]))
     return ending.status
 
@@ -104,7 +119,7 @@ def _prepare(
     meets = place.nodes > 1 and not args.no_check and (script.kind != "shell" or args.collective)
     _require_fit(place, processes, results, args.wait if meets else None)
     if args.collective:
-        result = Result(collective.NAME, "skip", "needs torch, and a collective back end")
+        result = Result(collective.NAME, "skip", tr("needs torch, and a collective back end"))
         if device.backend and "torch" in box.frameworks:
             torchrun = collective.Torchrun(
                 processes, place.nodes, place.rank, place.master, place.port
@@ -112,7 +127,7 @@ def _prepare(
             result = collective.all_reduce(device, processes, torchrun, prober, have_met=True)
         _require_fit(place, processes, [result], args.wait if meets else None)
     if not meets and not meeting.await_name(place, min(args.wait, WAIT_FOR_A_NAME)):
-        say(f"warning: the name {place.master} does not resolve yet.")
+        say(tr("warning: the name {name} does not resolve yet.", name=place.master))
     return processes
 
 
@@ -121,20 +136,22 @@ def _require_fit(
 ) -> None:
     """With a time to `wait`, the other nodes must be fit too."""
     if results:
-        say(f"Checking {place.title}:")
+        say(tr("Checking {node}:", node=place.title))
         show(results)
     failed = [f"{one.name}: {one.detail}" for one in results if one.status == "fail"]
     fault = redact("; ".join(text.partition("\n")[0][:200] for text in failed))
     if wait:
         problems = meeting.meet(place, processes, fault, wait)
     else:
-        problems = [f"{place.title} failed its check: {fault}"] if fault else []
+        problems = (
+            [tr("{node} failed its check: {fault}", node=place.title, fault=fault)] if fault else []
+        )
     if problems:
-        advice = (
+        advice = tr(
             "Next: read the log of each node named, and correct it or run the job without it. "
             "--wait gives slow nodes more time, and --no-check starts without these checks."
         )
-        raise Failure("\n".join(["the job was not started.", *problems, advice]))
+        raise Failure("\n".join([tr("the job was not started."), *problems, advice]))
 
 
 def _writable_caches(box: Box, scratch: str) -> dict[str, str]:

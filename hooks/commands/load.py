@@ -16,6 +16,7 @@ from ..host.personal import Personal
 from ..install.git import exclude, git, pattern_for
 from ..model.box import Box
 from ..support.errors import BadInput
+from ..support.language import tr
 from ..support.results import say
 
 
@@ -36,7 +37,7 @@ def main(box: Box, args: argparse.Namespace) -> int:
     else:
         loaded = _load(needs, personal, args.file)
     if earlier and earlier != loaded:
-        say(f"The image {earlier.image} stays in the engine until you remove it.")
+        say(tr("The image {image} stays in the engine until you remove it.", image=earlier.image))
     return 0
 
 
@@ -49,10 +50,10 @@ def _load(needs: Needs, personal: Personal, file: Path) -> Loaded:
     if note:
         say(note)
     for lack in missing_weights(loaded.manifest, Configuration(needs.paths, personal=True)):
-        say(f"Warning: {lack}")
+        say(tr("Warning: {warning}", warning=lack))
     rebuild = " --rebuild" if had_configuration and note else ""
-    say('Loaded. In the editor, choose the "personal" configuration.')
-    say(f"Without one: {needs.paths.host_command} run{rebuild}")
+    say(tr('Loaded. In the editor, choose the "personal" configuration.'))
+    say(tr("Without one: {box} run", box=needs.paths.host_command) + rebuild)
     return loaded
 
 
@@ -67,8 +68,8 @@ def _exclude_built_files(bundle: Reader, repository: Path) -> None:
 
 def _forget(needs: Needs, personal: Personal) -> None:
     if not Loaded.forget(needs.paths):
-        say("No bundle is loaded.")
+        say(tr("No bundle is loaded."))
         return
-    say("The image is built from the Dockerfile again, which needs a network. Checkouts stay.")
+    say(tr("The image is built from the Dockerfile again, which needs a network. Checkouts stay."))
     if personal.exists():
         say(personal.refresh())

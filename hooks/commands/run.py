@@ -14,6 +14,7 @@ from ..host.launch import Launcher
 from ..host.needs import Needs
 from ..model.box import Box
 from ..support.errors import Failure
+from ..support.language import tr
 from ..support.results import say
 
 
@@ -45,8 +46,8 @@ def main(box: Box, args: argparse.Namespace) -> int:
     if subprocess.call([*enter, *setup], stdin=keyboard, stdout=sys.stderr if command else None):
         if command:
             shell = f"{box.paths.host_command} run"
-            raise Failure(f"Setup failed, so nothing was run. For a shell: {shell}")
-        say("Setup failed. Here is a shell; `box setup` tries again.")
+            raise Failure(tr("Setup failed, so nothing was run. For a shell: {shell}", shell=shell))
+        say(tr("Setup failed. Here is a shell; `box setup` tries again."))
 
     # Through Bash, which loads the vendor's environment.
     words = ["bash", "-c", 'exec -- "$@"', "box", *command] if command else ["bash", "--login"]

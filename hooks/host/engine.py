@@ -80,7 +80,7 @@ class Engine:
     def architecture_and_size(self, image: str) -> tuple[str, int]:
         facts = self._inspected_image(image)
         if not facts:
-            raise self._unusable(f"it does not describe {image}")
+            raise self._unusable(tr("it does not describe {image}", image=image))
         return facts["Architecture"], facts["Size"]
 
     def tags_of(self, image: str) -> list[str] | None:

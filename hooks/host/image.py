@@ -9,6 +9,7 @@ from typing import Iterator, Mapping, Sequence
 
 from ..model.box import Box
 from ..support.errors import BadInput, Failure
+from ..support.language import tr
 from ..support.parsers import canonical
 from ..support.results import Result, say
 from .built import Built, remember
@@ -39,13 +40,26 @@ class ExpectedPackages:
 def build_image(needs: Needs, config: Configuration, engine: Engine) -> str:
     """Returns the image's name."""
     if config.image and config.personal and Loaded.read(needs.paths):
-        say(f"Using the loaded bundle's image. To build: {needs.paths.host_command} load --forget")
+        say(
+            tr(
+                "Using the loaded bundle's image. To build: {box} load --forget",
+                box=needs.paths.host_command,
+            )
+        )
         return config.image
     if config.dockerfile is None:
-        raise BadInput(f'{config.path} has no "build.dockerfile". Use `devcontainer up` for it.')
+        raise BadInput(
+            tr('{path} has no "build.dockerfile". Use `devcontainer up` for it.', path=config.path)
+        )
     ignored = ", ".join(config.ignored_keys())
     if ignored:
-        say(f"Ignoring {ignored} in {config.path}; the Dev Containers CLI supports more than box.")
+        say(
+            tr(
+                "Ignoring {keys} in {path}; the Dev Containers CLI supports more than box.",
+                keys=ignored,
+                path=config.path,
+            )
+        )
     account = account_arguments() if needs.as_host_user else {}
     arguments = {**account, **config.build_arguments}
     image, box = f"accelbox-{config.id[:16]}", needs.paths.host_command
@@ -57,7 +71,7 @@ def build_image(needs: Needs, config: Configuration, engine: Engine) -> str:
         *(f"--build-arg={name}={value}" for name, value in arguments.items()),
         *config.build_options,
         str(config.context),
-        fix=f"For the cause: {box} build 2>&1 | {box} doctor -",
+        fix=tr("For the cause: {box} build 2>&1 | {box} doctor -", box=box),
     )
     built = engine.id_of(image)
     if built:
@@ -75,8 +89,12 @@ def check_packages(expected: ExpectedPackages, engine: Engine, image: str) -> It
             continue
         lacks_framework = not found and name in expected.frameworks
         certain = lacks_framework or (wanted and not expected.own_image)
-        fix = "Check the Dockerfile, and the answers base_image, stack and pins."
-        detail = f"The image has {found or 'none'}; expected {wanted or 'any version'}.\n{fix}"
+        detail = tr(
+            "The image has {found}; expected {wanted}.\n"
+            "Check the Dockerfile, and the answers base_image, stack and pins.",
+            found=found or tr("none"),
+            wanted=wanted or tr("any version"),
+        )
         yield Result(name, "fail" if certain else "warn", detail)
 
 
@@ -87,8 +105,8 @@ def _installed(engine: Engine, image: str, python_path: Sequence[str]) -> dict[s
     answer = engine.ask(*run, "-c", script, ":".join(python_path), timeout=LISTING_SECONDS)
     listing = re.search(r"^\[(\{.*)?\]$", answer.output, re.MULTILINE)
     if answer.status != 0 or not listing:
-        said = answer.errors.strip() or "no answer"
-        raise Failure(f"Cannot list the packages in {image}: {said}")
+        said = answer.errors.strip() or tr("no answer")
+        raise Failure(tr("Cannot list the packages in {image}: {said}", image=image, said=said))
     return {canonical(package["name"]): package["version"] for package in json.loads(listing[0])}
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from ..support.errors import Failure
+from ..support.language import tr
 from ..support.results import say, show
 from .check import examine, holds_another_folder
 from .choice import Choice
@@ -34,7 +35,9 @@ class Launcher:
         if rebuild or (old.made_by_box and not old.running and not old.matches(self._config)):
             return self._replace(old)
         if old.devices != self._config.devices and (cards_were_named or not old.running):
-            cause = f"The container was made with other devices ({old.devices})."
+            cause = tr(
+                "The container was made with other devices ({devices}).", devices=old.devices
+            )
             raise Failure(f"{cause}\n{self._how_to_replace(old)}")
         if old.running:
             self._remark_on(old)
@@ -47,22 +50,27 @@ class Launcher:
         for note in self._choice.notes:
             say(note.detail)
         if not container.matches(self._config):
-            say(f"The container predates its configuration. {self._how_to_replace(container)}")
+            say(
+                tr(
+                    "The container predates its configuration. {fix}",
+                    fix=self._how_to_replace(container),
+                )
+            )
 
     def _require_fit_host(self, replacing: bool) -> None:
         results = examine(self._needs, self._choice, replacing)
         problems = [result for result in results if result.status in ("warn", "fail")]
         if problems and show(problems):
-            raise Failure("This host cannot start the container. The fixes are above.")
+            raise Failure(tr("This host cannot start the container. The fixes are above."))
 
     def _replace(self, old: Container) -> Container:
         if not old.made_by_box:
-            cause = f"box did not create {old.name}, so it will not remove it."
+            cause = tr("box did not create {name}, so it will not remove it.", name=old.name)
             raise Failure(f"{cause}\n{self._how_to_replace(old)}")
         self._require_fit_host(replacing=True)
         config = self._with_checkouts_of(old)
         image = build_image(self._needs, config, self._engine)  # first: a failure removes nothing
-        say(f"Replacing {old.name}. The repository and /workspace are kept.")
+        say(tr("Replacing {name}. The repository and /workspace are kept.", name=old.name))
         self._engine.call("rm", "--force", old.id, quiet=True)
         return self._create(config, image)
 
@@ -74,14 +82,16 @@ class Launcher:
             return config
         if same_place(earlier.workspace, config.workspace):
             return config
-        say(f"It keeps the checkouts in {earlier.workspace}")
+        say(tr("It keeps the checkouts in {folder}", folder=earlier.workspace))
         return earlier
 
     def _create(self, config: Configuration, image: str) -> Container:
         self._engine.call("run", *self._run_flags(config), image, "-c", IDLE, quiet=True)
         new = container_of(config, self._engine.containers())
         if new is None:
-            raise Failure(f"The container is gone again. Check runArgs in {config.path}.")
+            raise Failure(
+                tr("The container is gone again. Check runArgs in {path}.", path=config.path)
+            )
         return new
 
     def _run_flags(self, config: Configuration) -> list[str]:
@@ -98,6 +108,6 @@ class Launcher:
     def _how_to_replace(self, container: Container) -> str:
         if container.made_by_box:
             rebuild = f"{self._needs.paths.host_command} run --rebuild"
-            return f"Replace it, which ends what runs in it: {rebuild}"
+            return tr("Replace it, which ends what runs in it: {command}", command=rebuild)
         remove = f"{self._engine.program} rm -f {container.name}"
-        return f"Rebuild Container in the editor, or first: {remove}"
+        return tr("Rebuild Container in the editor, or first: {command}", command=remove)

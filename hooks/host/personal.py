@@ -12,6 +12,7 @@ from ..model.cards import Cards
 from ..model.settings import NEW_SETTINGS, Settings, with_cards
 from ..support.errors import BadInput
 from ..support.files import as_json, digest, read_json, read_text
+from ..support.language import tr
 from ..support.owned import Owned
 from .configuration import FILE_NAME, REVISION
 from .derive import derive
@@ -43,7 +44,7 @@ class Personal:
         self._hide_from_git()
         file = Path(os.path.realpath(self.settings_path))  # one's link to it stays a link
         Owned(file.parent).write(file, text, self._mode())
-        return f"Wrote {self.path}.{self._write(derived)}"
+        return tr("Wrote {path}.", path=self.path) + self._write(derived)
 
     def refresh(self) -> str:
         """Derive the file again if it has fallen behind. Returns what to tell the user, if any."""
@@ -53,10 +54,11 @@ class Personal:
         if on_disk.revision != digest(derived):
             self._hide_from_git()
             note = self._write(derived)
-            return f"Refreshed {self.path}. Rebuild the container to apply it.{note}"
+            return tr("Refreshed {path}. Rebuild the container to apply it.", path=self.path) + note
         if on_disk.edited:
-            return (
-                f"{self.path} was edited by hand. Move the changes to settings.json to keep them."
+            return tr(
+                "{path} was edited by hand. Move the changes to settings.json to keep them.",
+                path=self.path,
             )
         return ""
 
@@ -76,8 +78,9 @@ class Personal:
             names = (self._folder / f"edited-{number}.json" for number in itertools.count(1))
             aside = next(name for name in names if not os.path.lexists(name))
             owned.move(self.path, aside)
-            note = (
-                f"\nIt was edited or damaged, and is kept as {aside}. Edit settings.json instead."
+            note = "\n" + tr(
+                "It was edited or damaged, and is kept as {path}. Edit settings.json instead.",
+                path=aside,
             )
         owned.write(self.path, _text(derived), self._mode())
         return note

@@ -8,6 +8,7 @@ from dataclasses import asdict
 from typing import NamedTuple, Sequence
 
 from ..model.box import Box
+from ..support.language import tr
 from ..support.process import background
 from ..support.results import Result
 from ..verify.driver import explain_closed_nodes
@@ -36,8 +37,8 @@ def find(box: Box, prober: Prober, wanted: int | None, check: bool) -> Found:
     has_signs = wanted or os.environ.get(DEVICES_VARIABLE) or box.host.card_nodes()
     hidden_on_purpose = not wanted and os.environ.get(box.device.variable or "") in ("", "-1")
     if not visible and (hidden_on_purpose or not has_signs):
-        detail = f"none is visible, so one process runs on the CPU\n{counted.breakdown or ''}"
-        return Found(0, [Result("cards", "warn", detail.strip())])
+        detail = tr("none is visible, so one process runs on the CPU")
+        return Found(0, [Result("cards", "warn", f"{detail}\n{counted.breakdown or ''}".strip())])
     count = _judge(box, visible, wanted) if counted.status == "pass" else counted.result
     return Found(wanted or visible, [count, *(one.result for one in computed if visible)])
 
@@ -68,15 +69,24 @@ def _probe(
 def _judge(box: Box, visible: int, wanted: int | None) -> Result:
     variable = box.device.variable or ""
     if visible and wanted in (None, visible):
-        return Result("cards", "pass", f"{visible} visible")
+        return Result("cards", "pass", tr("{visible} visible", visible=visible))
     if wanted and visible > wanted:
-        detail = (
-            f"{visible} visible; the job takes the first {wanted}, which nothing reserves for it"
+        detail = tr(
+            "{visible} visible; the job takes the first {wanted}, which nothing reserves for it.\n"
+            "To choose others, set {variable}.",
+            visible=visible,
+            wanted=wanted,
+            variable=variable,
         )
-        return Result("cards", "warn", f"{detail}.\nTo choose others, set {variable}.")
+        return Result("cards", "warn", detail)
+    value = os.environ.get(variable)
     lines = [
-        f"{visible} visible, but the job needs {wanted or 'at least 1'}",
-        f"{variable}={os.environ[variable]} hides cards." if variable in os.environ else "",
+        tr(
+            "{visible} visible, but the job needs {wanted}",
+            visible=visible,
+            wanted=wanted or tr("at least 1"),
+        ),
+        "" if value is None else tr("{name}={value} hides cards.", name=variable, value=value),
         explain_closed_nodes(box.host, box.paths),
     ]
     return Result("cards", "fail", "\n".join(filter(None, lines)))

@@ -15,6 +15,7 @@ import time
 from typing import Any, Iterator, NamedTuple, Sequence
 
 from ..support.errors import Failure
+from ..support.language import tr
 from ..support.results import say
 from .place import Place
 
@@ -42,7 +43,13 @@ def await_name(place: Place, seconds: float) -> socket.AddressFamily | None:
         if time.monotonic() >= deadline:
             break
         if not attempt:
-            say(f"Waiting up to {seconds:g} s for the name {place.master} to resolve.")
+            say(
+                tr(
+                    "Waiting up to {seconds:g} s for the name {name} to resolve.",
+                    seconds=seconds,
+                    name=place.master,
+                )
+            )
         time.sleep(4 * PAUSE)
     return None
 
@@ -54,8 +61,19 @@ def meet(place: Place, processes: int, fault: str, seconds: float) -> list[str]:
     own = Call(place.rank, place.nodes, processes, place.title, fault)
     family = await_name(place, seconds)
     if family is None:
-        return [*_faults([own]), f"The name {place.master} did not resolve in {seconds:g} s."]
-    say(f"Waiting up to {seconds:g} s for {place.nodes} nodes at {place.master}:{place.port}.")
+        problem = tr(
+            "The name {name} did not resolve in {seconds:g} s.", name=place.master, seconds=seconds
+        )
+        return [*_faults([own]), problem]
+    say(
+        tr(
+            "Waiting up to {seconds:g} s for {nodes} nodes at {master}:{port}.",
+            seconds=seconds,
+            nodes=place.nodes,
+            master=place.master,
+            port=place.port,
+        )
+    )
     if place.rank:
         return _call_in(place, own, deadline)
     calls: dict[socket.socket, Call] = {}
@@ -73,7 +91,7 @@ def meet(place: Place, processes: int, fault: str, seconds: float) -> list[str]:
 
 
 def _call_in(place: Place, own: Call, deadline: float) -> list[str]:
-    reason = "no answer"
+    reason = tr("no answer")
     while time.monotonic() < deadline:
         try:
             with socket.create_connection((place.master, place.port), TO_SPEAK) as connection:
@@ -81,11 +99,17 @@ def _call_in(place: Place, own: Call, deadline: float) -> list[str]:
                 connection.settimeout(max(0, deadline - time.monotonic()) + TO_SPEAK)
                 return [str(problem) for problem in _receive(connection)]
         except socket.timeout:
-            reason = "it is out of reach, or still waits for another node"
+            reason = tr("it is out of reach, or still waits for another node")
         except (OSError, ValueError) as error:
-            reason = getattr(error, "strerror", None) or "another program has that port"
+            reason = getattr(error, "strerror", None) or tr("another program has that port")
         time.sleep(PAUSE)
-    return [*_faults([own]), f"Node 0 did not answer at {place.master}:{place.port}: {reason}."]
+    problem = tr(
+        "Node 0 did not answer at {master}:{port}: {reason}.",
+        master=place.master,
+        port=place.port,
+        reason=reason,
+    )
+    return [*_faults([own]), problem]
 
 
 @contextlib.contextmanager
@@ -97,8 +121,13 @@ def _listen(place: Place, family: socket.AddressFamily) -> Iterator[socket.socke
             listener.listen(socket.SOMAXCONN)
         except OSError as error:
             raise Failure(
-                f"{place.title} cannot listen on port {place.port}: {error.strerror}. "
-                "Give every node another MASTER_PORT, and only one of them the rank 0."
+                tr(
+                    "{node} cannot listen on port {port}: {reason}. "
+                    "Give every node another MASTER_PORT, and only one of them the rank 0.",
+                    node=place.title,
+                    port=place.port,
+                    reason=error.strerror,
+                )
             ) from None
         yield listener
 
@@ -133,19 +162,38 @@ def _problems(own: Call, calls: Sequence[Call]) -> Iterator[str]:
     for call in calls:
         first = by_rank.setdefault(call.rank, call)
         if first is not call:
-            yield f"{first.title} and {call.title} have the same rank."
+            yield tr("{one} and {other} have the same rank.", one=first.title, other=call.title)
         if call.nodes != own.nodes:
-            yield f"{call.title} expects {call.nodes} nodes, and {own.title} {own.nodes}."
+            yield tr(
+                "{node} expects {nodes} nodes, and {own} {own_nodes}.",
+                node=call.title,
+                nodes=call.nodes,
+                own=own.title,
+                own_nodes=own.nodes,
+            )
         if call.processes != own.processes and not (call.fault or own.fault):
-            yield f"{call.title} has {call.processes} processes, and {own.title} {own.processes}."
+            yield tr(
+                "{node} has {processes} processes, and {own} {own_processes}.",
+                node=call.title,
+                processes=call.processes,
+                own=own.title,
+                own_processes=own.processes,
+            )
     missing = [str(rank) for rank in range(own.nodes) if rank not in by_rank]
     if missing:
-        more = " and more" if missing[MOST_NAMED:] else ""
-        yield f"No word came from node {', '.join(missing[:MOST_NAMED])}{more}."
+        ranks = ", ".join(missing[:MOST_NAMED])
+        if missing[MOST_NAMED:]:
+            yield tr("No word came from node {ranks} and more.", ranks=ranks)
+        else:
+            yield tr("No word came from node {ranks}.", ranks=ranks)
 
 
 def _faults(calls: Sequence[Call]) -> list[str]:
-    return [f"{call.title} failed its check: {call.fault}" for call in calls if call.fault]
+    return [
+        tr("{node} failed its check: {fault}", node=call.title, fault=call.fault)
+        for call in calls
+        if call.fault
+    ]
 
 
 def _send(connection: socket.socket, message: Sequence[Any]) -> None:

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from typing import Dict, Mapping
 
 from ..support.errors import BadInput
+from ..support.language import tr
 from ..verify.collective import free_port
 
 DEFAULT_PORT = 29500
@@ -36,7 +37,7 @@ class Place:
     def read(cls, env: Mapping[str, str]) -> Place:
         if "TORCHELASTIC_RUN_ID" in env:
             raise BadInput(
-                "This is already a process of torchrun. Start `box launch` in its place."
+                tr("This is already a process of torchrun. Start `box launch` in its place.")
             )
         ranks, counts = _numbers(env, *RANKS), _numbers(env, *COUNTS, least=1)
         masters = [env.get(name, "").strip() for name in ("MASTER_ADDR", "PET_MASTER_ADDR")]
@@ -44,7 +45,8 @@ class Place:
             masters.append(hear(env, ranks, counts))
         _hear_world_size(env, counts)
         master = next(filter(None, masters), "")
-        rank, nodes = _agreed(ranks, "this node's rank"), _agreed(counts, "the number of nodes")
+        rank = _agreed(ranks, tr("this node's rank"))
+        nodes = _agreed(counts, tr("the number of nodes"))
         _require_whole(ranks, counts, master)
 
         ports = _numbers(env, "MASTER_PORT", "PET_MASTER_PORT", least=1, most=65535)
@@ -54,14 +56,14 @@ class Place:
             rank=rank or 0,
             nodes=nodes or 1,
             master="127.0.0.1" if alone else master,
-            port=_agreed(ports, "the port") or (free_port() if alone else DEFAULT_PORT),
+            port=_agreed(ports, tr("the port")) or (free_port() if alone else DEFAULT_PORT),
             machine=env.get(NODE_VARIABLE) or env.get("SLURMD_NODENAME") or socket.gethostname(),
-            processes=_agreed(processes, "the number of processes"),
+            processes=_agreed(processes, tr("the number of processes")),
         )
 
     @property
     def title(self) -> str:
-        return f"node {self.rank} ({self.machine})"
+        return tr("node {rank} ({machine})", rank=self.rank, machine=self.machine)
 
     def variables(self, processes: int) -> dict[str, str]:
         """Under the names that scripts use, and those that torchrun takes for its flags."""
@@ -82,8 +84,14 @@ def _numbers(env: Mapping[str, str], *names: str, least: int = 0, most: int = 99
     for name, text in found.items():
         if not re.fullmatch("[0-9]{1,6}", text) or not least <= int(text) <= most:
             raise BadInput(
-                f'{name} is "{text[:60]}". Set it to a whole number from {least} to {most}, '
-                "or unset it."
+                tr(
+                    '{name} is "{text}". '
+                    "Set it to a whole number from {least} to {most}, or unset it.",
+                    name=name,
+                    text=text[:60],
+                    least=least,
+                    most=most,
+                )
             )
     return {name: int(text) for name, text in found.items()}
 
@@ -91,38 +99,60 @@ def _numbers(env: Mapping[str, str], *names: str, least: int = 0, most: int = 99
 def _agreed(claims: Claims, subject: str) -> int | None:
     if len(set(claims.values())) > 1:
         raise BadInput(
-            f"The variables disagree on {subject}: {_said(claims)}. Unset the wrong one."
+            tr(
+                "The variables disagree on {subject}: {said}. Unset the wrong one.",
+                subject=subject,
+                said=_said(claims),
+            )
         )
     return next(iter(claims.values()), None)
 
 
 def _said(claims: Claims) -> str:
-    return ", ".join(f"{name} says {value}" for name, value in claims.items())
+    return ", ".join(
+        tr("{name} says {value}", name=name, value=value) for name, value in claims.items()
+    )
 
 
 def _require_whole(ranks: Claims, counts: Claims, master: str) -> None:
     if not counts:
         if ranks or (master and not re.fullmatch(THIS_MACHINE, master)):
+            said = _said(ranks) or tr("MASTER_ADDR is {master}", master=master)
             raise BadInput(
-                f"{_said(ranks) or f'MASTER_ADDR is {master}'}, but nothing gives the number of "
-                "nodes, so this one would train alone. Set NNODES, to 1 if it should."
+                tr(
+                    "{said}, but nothing gives the number of nodes, so this one would train alone. "
+                    "Set NNODES, to 1 if it should.",
+                    said=said,
+                )
             )
         return
     nodes = max(counts.values())
     if max(ranks.values(), default=0) >= nodes:
         raise BadInput(
-            f"{_said(ranks)}, but {_said(counts)}. Ranks go from 0 to {nodes - 1}: correct either."
+            tr(
+                "{ranks}, but {counts}. Ranks go from 0 to {last}: correct either.",
+                ranks=_said(ranks),
+                counts=_said(counts),
+                last=nodes - 1,
+            )
         )
     missing = [name for name, has in (("NODE_RANK", ranks), ("MASTER_ADDR", master)) if not has]
     if nodes > 1 and missing:
         raise BadInput(
-            f"{_said(counts)}, so set {' and '.join(missing)} too. "
-            "NODE_RANK counts the nodes from 0, and MASTER_ADDR is the address of node 0."
+            tr(
+                "{said}, so set {missing} too. "
+                "NODE_RANK counts the nodes from 0, and MASTER_ADDR is the address of node 0.",
+                said=_said(counts),
+                missing=tr(" and ").join(missing),
+            )
         )
     if nodes > 1 and not re.fullmatch(ADDRESS, master):
         raise BadInput(
-            f'MASTER_ADDR is "{master[:60]}". Give one host name or IP address, '
-            "and the port in MASTER_PORT."
+            tr(
+                'MASTER_ADDR is "{master}". '
+                "Give one host name or IP address, and the port in MASTER_PORT.",
+                master=master[:60],
+            )
         )
 
 
@@ -132,7 +162,11 @@ def _hear_world_size(env: Mapping[str, str], counts: Claims) -> None:
         each = _numbers(env, "LOCAL_WORLD_SIZE", least=1).get("LOCAL_WORLD_SIZE")
         if each and world % each:
             raise BadInput(
-                f"WORLD_SIZE={world} is no multiple of LOCAL_WORLD_SIZE={each}. Correct either."
+                tr(
+                    "WORLD_SIZE={world} is no multiple of LOCAL_WORLD_SIZE={each}. Correct either.",
+                    world=world,
+                    each=each,
+                )
             )
         if each:
             counts["WORLD_SIZE / LOCAL_WORLD_SIZE"] = world // each
@@ -146,16 +180,22 @@ def _hear_slurm(env: Mapping[str, str], ranks: Claims, counts: Claims) -> str:
         allocated = _numbers(env, "SLURM_NNODES", "SLURM_JOB_NUM_NODES")
         if not counts and max(allocated.values(), default=0) > 1:
             raise BadInput(
-                f"{_said(allocated)}, but this is only the first of those nodes. "
-                "Start it on all of them: srun --ntasks-per-node=1 ... box launch"
+                tr(
+                    "{said}, but this is only the first of those nodes. "
+                    "Start it on all of them: srun --ntasks-per-node=1 ... box launch",
+                    said=_said(allocated),
+                )
             )
         return ""
     step = _numbers(env, "SLURM_STEP_NUM_NODES", least=1) or _numbers(env, "SLURM_NNODES", least=1)
     tasks = _numbers(env, "SLURM_STEP_NUM_TASKS")
     if step and max(tasks.values(), default=0) > max(step.values()):
         raise BadInput(
-            f"{_said({**tasks, **step})}. `box launch` starts a process for each card itself, "
-            "so give srun --ntasks-per-node=1."
+            tr(
+                "{said}. `box launch` starts a process for each card itself, "
+                "so give srun --ntasks-per-node=1.",
+                said=_said({**tasks, **step}),
+            )
         )
     if counts and ranks and set(step.values()) == {1}:
         return ""  # a step for each node, placed by hand
@@ -176,8 +216,12 @@ def _hear_volcano(env: Mapping[str, str], ranks: Claims, counts: Claims) -> str:
         pods, pod = [host.partition(".")[0] for host in hosts], env.get("HOSTNAME", "")
         if pod not in pods:
             raise BadInput(
-                f'The pod "{pod}" is in none of {", ".join(lists)}, so its rank is unknown. '
-                "Give the job one task, or Volcano's pytorch plugin."
+                tr(
+                    'The pod "{pod}" is in none of {lists}, so its rank is unknown. '
+                    "Give the job one task, or Volcano's pytorch plugin.",
+                    pod=pod,
+                    lists=", ".join(lists),
+                )
             )
         ranks["HOSTNAME"], counts[" + ".join(lists)] = pods.index(pod), len(hosts)
     else:

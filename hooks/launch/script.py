@@ -11,9 +11,12 @@ from typing import Iterator, Mapping, Sequence
 
 from ..support.errors import BadInput
 from ..support.files import decode, read_bytes
+from ..support.language import later, tr
 
 TORCHRUN = Path(__file__).with_name("torchrun.py")
-USAGE = "After --, give a Python script, a shell script or -m MODULE, and then its arguments."
+USAGE = later(
+    "After --, give a Python script, a shell script or -m MODULE, and then its arguments."
+)
 SHEBANG = re.compile(rb"(?:\xef\xbb\xbf)?#![^\n]*[/ ](?:ba|da)?sh\b")
 # NAME=value and --name value, where nothing in the value is expanded.
 LITERAL = r"""(?P<quote>["']?)(?P<value>\w[\w.:-]*)(?P=quote)(?=[\s;&|)"'\\]|$)"""
@@ -37,12 +40,12 @@ class Script:
         if re.fullmatch(r"python[\d.]*", first):
             return cls.parse(rest[1:] if rest[:1] == ["-u"] else rest, folder)
         if first == "torchrun":
-            raise BadInput(f"`box launch` starts torchrun itself. {USAGE}")
+            raise BadInput(tr("`box launch` starts torchrun itself. {usage}", usage=USAGE()))
         kind = {"-m": "module", "bash": "shell", "sh": "shell"}.get(first)
         if kind:
             first, *rest = rest or [""]
         if not first or first.startswith("-"):
-            raise BadInput(USAGE)
+            raise BadInput(USAGE())
         return cls(kind or ("shell" if _is_shell(folder / first) else "python"), first, rest)
 
     @property
@@ -53,13 +56,23 @@ class Script:
 
     def require_runnable(self) -> None:
         if self.kind != "module" and not os.path.isfile(self.name):
-            raise BadInput(f"There is no file {self.name} in {os.getcwd()}. {USAGE}")
+            raise BadInput(
+                tr(
+                    "There is no file {name} in {folder}. {usage}",
+                    name=self.name,
+                    folder=os.getcwd(),
+                    usage=USAGE(),
+                )
+            )
         if self.kind == "shell" and re.search(
             rb"\r\n|\0|\A\xef\xbb\xbf", read_bytes(Path(self.name))
         ):
             raise BadInput(
-                f"bash cannot run {self.name} as Windows saves it. "
-                "Save it as UTF-8, with LF line endings and no byte order mark."
+                tr(
+                    "bash cannot run {name} as Windows saves it. "
+                    "Save it as UTF-8, with LF line endings and no byte order mark.",
+                    name=self.name,
+                )
             )
 
     def warnings(
@@ -77,17 +90,25 @@ class Script:
         right.update(NNODES=nodes)
         keeps_status = any("pipefail" in line or "PIPESTATUS" in line for line in code)
         for number, line in enumerate(code, 1):
-            where = f"{self.name}, line {number}"
+            where = tr("{name}, line {number}", name=self.name, number=number)
             for remark in _overrulings(line, right):
-                yield f"{where}: {remark}"
+                yield tr("{where}: {remark}", where=where, remark=remark)
             if nodes > 1 and "--standalone" in line:
-                yield f"{where}: with --standalone, each node trains alone. Remove it."
+                yield tr(
+                    "{where}: with --standalone, each node trains alone. Remove it.", where=where
+                )
             if re.search(r"\|&?\s*tee\b", line) and not keeps_status:
-                yield f"{where}: `| tee` hides a failure. Begin the script with: set -o pipefail"
+                yield tr(
+                    "{where}: `| tee` hides a failure. Begin the script with: set -o pipefail",
+                    where=where,
+                )
         if nodes > 1 and not any(map(TAKES_PART.search, code)):
             yield (
-                f"{self.name} names neither torchrun nor NODE_RANK, so each node may train alone. "
-                "Start its program with torchrun, or give the program to `box launch` itself."
+                tr(
+                    "{name} names neither torchrun nor NODE_RANK, so each node may train alone. "
+                    "Start its program with torchrun, or give the program to `box launch` itself.",
+                    name=self.name,
+                )
             )
 
 
@@ -97,7 +118,7 @@ def _overrulings(line: str, right: Mapping[str, object]) -> Iterator[str]:
         if str(right.get(name, value)) != value:
             defaulted = name + "=${" + name + ":-" + value + "}"
             fix = f'--{found["name"]} "${name}"' if found.re is FLAG else defaulted
-            yield f"{found[0]} overrules the job. Write: {fix}"
+            yield tr("{setting} overrules the job. Write: {fix}", setting=found[0], fix=fix)
 
 
 def _is_shell(path: Path) -> bool:

@@ -6,35 +6,12 @@ import re
 import string
 from pathlib import Path
 
-import pytest
 import yaml
 
 from tests.support.translations import chinese, chinese_by_file
 
 HOOKS = Path(__file__).parents[2] / "hooks"
 CATALOG = HOOKS.with_name("catalog")
-# The rooms and files whose messages must all be marked.
-COVERED = [
-    "cli.py",
-    "commands/check.py",
-    "commands/clean.py",
-    "commands/doctor.py",
-    "commands/lock.py",
-    "commands/smoke.py",
-    "commands/status.py",
-    "commands/stop.py",
-    "diagnose/",
-    "host/check",
-    "host/choice.py",
-    "host/driver.py",
-    "host/engine.py",
-    "host/leftovers.py",
-    "host/removal.py",
-    "model/",
-    "porting/",
-    "support/",
-    "verify/",
-]
 MARKS = {"tr", "later"}
 # What shows a message, and how many of its first arguments are names.
 SHOWS = {
@@ -161,11 +138,8 @@ def test_files_that_share_a_text_translate_it_alike():
         assert [english for english, text in file.items() if merged[english] != text] == [], name
 
 
-@pytest.mark.parametrize("covered", COVERED)
-def test_no_sentence_is_shown_unmarked(covered):
-    trees = [tree for path, tree in TREES.items() if path.startswith(covered)]
-    assert trees
-    assert [text for tree in trees for text in unmarked_sentences(tree)] == []
+def test_no_sentence_is_shown_unmarked():
+    assert [(path, text) for path, tree in TREES.items() for text in unmarked_sentences(tree)] == []
 
 
 def test_an_unmarked_sentence_is_noticed():

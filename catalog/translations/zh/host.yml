@@ -153,6 +153,8 @@
 : "没有任何输出"
 ? "no answer"
 : "没有响应"
+? "it does not describe {image}"
+: "查不到镜像 {image} 的信息"
 
 # hooks/host/leftovers.py
 ? "a container runs on it"
@@ -225,3 +227,83 @@
 : "`box clean` 的列表中有多个目录对应 {name}。请填列表中的路径。"
 ? "Remove these? [y/N] "
 : "确认删除？[y/N] "
+
+# hooks/commands/build.py
+? "Built {image}. No card was used; `{box} run` tests one."
+: "已构建 {image}。构建过程没有用到卡；可用 `{box} run` 在卡上测试。"
+
+# hooks/commands/cards.py
+? "Give either a list of cards, such as 4,5, or --count N."
+: "请给出卡号列表（如 4,5）或 --count N，二者选一。"
+? "In the editor, choose the \"personal\" configuration; rebuild it if it is open."
+: "请在编辑器中选择 \"personal\" 配置；若已打开，请重建容器。"
+? "Without one: {box} run"
+: "不用编辑器时：{box} run"
+? "No card can be chosen so. For none, run: {command}"
+: "无法按这种方式选卡。若不使用卡，请运行：{command}"
+? "{count} cards are not free. Free now: {free}. Ask for fewer, or see who holds the others: {box} check"
+: "空闲的卡不足 {count} 张。当前空闲：{free}。请减少数量，或查看其余的卡被谁占用：{box} check"
+
+# hooks/commands/load.py
+? "The image {image} stays in the engine until you remove it."
+: "镜像 {image} 仍留在容器引擎中，不需要时请自行删除。"
+? "Warning: {warning}"
+: "警告：{warning}"
+? "Loaded. In the editor, choose the \"personal\" configuration."
+: "导入完成。请在编辑器中选择 \"personal\" 配置。"
+? "No bundle is loaded."
+: "当前没有导入离线包。"
+? "The image is built from the Dockerfile again, which needs a network. Checkouts stay."
+: "镜像恢复为从 Dockerfile 构建，这需要网络。源码目录保持不变。"
+
+# hooks/commands/run.py
+? "Setup failed, so nothing was run. For a shell: {shell}"
+: "setup 失败，因此没有运行该命令。要进入容器的终端：{shell}"
+? "Setup failed. Here is a shell; `box setup` tries again."
+: "setup 失败。现在进入容器的终端；可运行 `box setup` 重试。"
+
+# hooks/host/image.py
+? "Using the loaded bundle's image. To build: {box} load --forget"
+: "使用已导入的离线包中的镜像。要改为构建：{box} load --forget"
+? "{path} has no \"build.dockerfile\". Use `devcontainer up` for it."
+: "{path} 中没有 \"build.dockerfile\"。请改用 `devcontainer up` 启动。"
+? "Ignoring {keys} in {path}; the Dev Containers CLI supports more than box."
+: "已忽略 {path} 中的 {keys}；box 只支持 Dev Containers CLI 的部分功能。"
+? "For the cause: {box} build 2>&1 | {box} doctor -"
+: "排查原因：{box} build 2>&1 | {box} doctor -"
+? "The image has {found}; expected {wanted}.\nCheck the Dockerfile, and the answers base_image, stack and pins."
+: "镜像中的版本：{found}；预期：{wanted}。\n请检查 Dockerfile，以及配置项 base_image、stack 和 pins。"
+? "any version"
+: "任意版本"
+? "Cannot list the packages in {image}: {said}"
+: "无法列出 {image} 中的包：{said}"
+
+# hooks/host/launch.py
+? "The container was made with other devices ({devices})."
+: "该容器创建时使用的是其他设备（{devices}）。"
+? "The container predates its configuration. {fix}"
+: "容器创建之后，配置有过改动。{fix}"
+? "This host cannot start the container. The fixes are above."
+: "这台宿主机无法启动容器。解决办法见上方。"
+? "box did not create {name}, so it will not remove it."
+: "{name} 不是 box 创建的，因此 box 不会删除它。"
+? "Replacing {name}. The repository and /workspace are kept."
+: "正在重建 {name}。仓库和 /workspace 会保留。"
+? "It keeps the checkouts in {folder}"
+: "继续使用 {folder} 中的源码目录"
+? "The container is gone again. Check runArgs in {path}."
+: "容器刚创建就消失了。请检查 {path} 中的 runArgs。"
+? "Replace it, which ends what runs in it: {command}"
+: "请重建容器（其中运行的任务会被终止）：{command}"
+? "Rebuild Container in the editor, or first: {command}"
+: "请在编辑器中执行 Rebuild Container，或先运行：{command}"
+
+# hooks/host/personal.py
+? "Wrote {path}."
+: "已写入 {path}。"
+? "Refreshed {path}. Rebuild the container to apply it."
+: "已更新 {path}。重建容器后生效。"
+? "{path} was edited by hand. Move the changes to settings.json to keep them."
+: "{path} 被手动修改过。要保留这些修改，请把它们移到 settings.json。"
+? "It was edited or damaged, and is kept as {path}. Edit settings.json instead."
+: "原文件被修改过或已损坏，已另存为 {path}。今后请修改 settings.json。"

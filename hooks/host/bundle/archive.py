@@ -25,6 +25,7 @@ from typing import IO, Iterator
 from ...model.paths import WORKSPACE
 from ...support.errors import BadInput
 from ...support.files import MAX_BYTES, as_json, parse_json
+from ...support.language import tr
 from .manifest import Manifest
 from .meter import Meter
 
@@ -68,18 +69,23 @@ class Reader:
     def __init__(self, path: Path) -> None:
         self.path = path
         if not path.is_file():
-            raise BadInput(f"{path} is not a file. Name the one that `accelbox bundle` wrote.")
+            raise BadInput(
+                tr("{path} is not a file. Name the one that `accelbox bundle` wrote.", path=path)
+            )
         if not is_bundle(path):
             raise BadInput(
-                f"{path} is not a bundle, or its start is damaged. Name the file that "
-                "`accelbox bundle` wrote, unpacked if it was compressed on its way."
+                tr(
+                    "{path} is not a bundle, or its start is damaged. Name the file that "
+                    "`accelbox bundle` wrote, unpacked if it was compressed on its way.",
+                    path=path,
+                )
             )
         with self._opened() as archive:
             text = _content(archive, archive.next()).read(MAX_BYTES)
         try:
             described = parse_json(text.decode("utf-8", "surrogateescape"), MANIFEST)
         except BadInput:
-            raise self._damaged("its manifest cannot be read") from None
+            raise self._damaged(tr("its manifest cannot be read")) from None
         self.manifest = Manifest.from_json(described, path)
 
     def verify(self) -> None:
@@ -88,14 +94,14 @@ class Reader:
             file.seek(max(left - tarfile.BLOCKSIZE, 0))
             header, ending = file.read(tarfile.BLOCKSIZE), file.read()
             if not header.startswith(f"{CHECKSUM}\0".encode()):
-                raise self._damaged("its end is missing, as after a copy that was cut off")
+                raise self._damaged(tr("its end is missing, as after a copy that was cut off"))
             file.seek(0)
-            with Meter("Checking the bundle", left) as meter:
+            with Meter(tr("Checking the bundle"), left) as meter:
                 for chunk in iter(lambda: file.read(min(left - meter.done, CHUNK)), b""):
                     checksum.update(chunk)
                     meter.add(len(chunk))
         if ending != _ending(checksum.hexdigest()):
-            raise self._damaged("its checksum does not match")
+            raise self._damaged(tr("its checksum does not match"))
 
     def members(self, *parts: str) -> Iterator[tuple[tarfile.TarInfo, IO[bytes]]]:
         """Those of these parts, with their contents. One that could do harm ends the reading."""
@@ -104,11 +110,16 @@ class Reader:
             for member in one_by_one(archive):
                 harm = harm_in(member, self.manifest.repository)
                 if not harm and links.intersection(map(str, Path(member.name).parents)):
-                    harm = "lies behind a link"
+                    harm = tr("lies behind a link")
                 if harm:
                     raise BadInput(
-                        f"{self.path} is refused: its member {member.name!r} {harm}. "
-                        "Make it again with `accelbox bundle`."
+                        tr(
+                            "{path} is refused: its member {member!r} {harm}. "
+                            "Make it again with `accelbox bundle`.",
+                            path=self.path,
+                            member=member.name,
+                            harm=harm,
+                        )
                     )
                 if member.issym():
                     links.add(member.name)
@@ -124,7 +135,13 @@ class Reader:
             raise self._damaged(str(error)) from None
 
     def _damaged(self, sign: str) -> BadInput:
-        return BadInput(f"{self.path} is damaged: {sign}. Nothing was changed. Copy it again.")
+        return BadInput(
+            tr(
+                "{path} is damaged: {sign}. Nothing was changed. Copy it again.",
+                path=self.path,
+                sign=sign,
+            )
+        )
 
 
 def is_bundle(path: Path) -> bool:
@@ -167,16 +184,16 @@ def nanoseconds_of(member: tarfile.TarInfo) -> int:
 def harm_in(member: tarfile.TarInfo, repository: str) -> str | None:
     """Why a member has no place in a bundle. Links count as the container will see them."""
     if {"", ".", ".."}.intersection(member.name.split("/")) or "\0" in member.name:
-        return "has a path that leads elsewhere"
+        return tr("has a path that leads elsewhere")
     part, _, name = member.name.partition("/")
     top = {REPOSITORY: WORKSPACE, CHECKOUTS: WORKSPACE, BUILT: WORKSPACE / repository}.get(part)
     if not member.issym() or top is None or not name:
         is_plain = member.isdir() or (member.isfile() and not member.issparse())
-        return None if is_plain else "is no plain file"
+        return None if is_plain else tr("is no plain file")
     target = Path(posixpath.normpath((top / name).parent / member.linkname))
     if WORKSPACE in target.parents and PLAIN_TARGET.match(member.linkname):
         return None
-    return f"is a link out of {WORKSPACE}"
+    return tr("is a link out of {folder}", folder=WORKSPACE)
 
 
 def _content(archive: tarfile.TarFile, member: tarfile.TarInfo | None) -> IO[bytes]:

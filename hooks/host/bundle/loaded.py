@@ -10,6 +10,7 @@ from typing import Any, Iterator
 from ...model.paths import Paths
 from ...support.errors import BadInput
 from ...support.files import as_json, read_json
+from ...support.language import tr
 from ...support.owned import Owned
 from ...support.results import Result
 from ..configuration import Configuration
@@ -34,7 +35,7 @@ class Loaded:
             data = read_json(path)
             return cls(Manifest.from_json(data["manifest"], path), str(data["image"]))
         except (BadInput, KeyError, TypeError):
-            raise BadInput(f"{path} is damaged. {_ways_on(paths)}") from None
+            raise BadInput(tr("{path} is damaged. {fix}", path=path, fix=_ways_on(paths))) from None
 
     def write(self, paths: Paths) -> None:
         Owned(paths.personal).write(_file(paths), as_json(asdict(self)))
@@ -57,19 +58,27 @@ class Loaded:
 def check_bundle(paths: Paths, config: Configuration, engine: Engine) -> Iterator[Result]:
     if not config.personal:
         if _file(paths).exists():
-            detail = "A bundle is loaded, but this configuration builds, which needs a network."
-            yield Result("bundle", "warn", f'{detail}\nTo use the bundle, choose "personal".')
+            detail = tr(
+                "A bundle is loaded, but this configuration builds, which needs a network.\n"
+                'To use the bundle, choose "personal".'
+            )
+            yield Result("bundle", "warn", detail)
         return
     loaded = Loaded.read(paths)
     if loaded is None:
         return
     changed = ", ".join(loaded.manifest.other_answers(paths))
     if not engine.has_image(loaded.image):
-        status, cause = "fail", f"{engine.title} does not have its image, {loaded.image}."
+        status = "fail"
+        cause = tr(
+            "{engine} does not have its image, {image}.", engine=engine.title, image=loaded.image
+        )
     elif changed:
-        status, cause = "warn", f"Its image was made for other answers ({changed})."
+        status = "warn"
+        cause = tr("Its image was made for other answers ({keys}).", keys=changed)
     elif loaded.manifest.dockerfile != dockerfile_of(paths):
-        status, cause = "warn", "Its image was made from another Dockerfile."
+        status = "warn"
+        cause = tr("Its image was made from another Dockerfile.")
     else:
         yield Result("bundle", "pass", loaded.image)
         return
@@ -78,7 +87,9 @@ def check_bundle(paths: Paths, config: Configuration, engine: Engine) -> Iterato
 
 def _ways_on(paths: Paths) -> str:
     load = f"{paths.host_command} load"
-    return f"Take in a bundle with `{load} FILE`, or build as usual after `{load} --forget`."
+    return tr(
+        "Take in a bundle with `{load} FILE`, or build as usual after `{load} --forget`.", load=load
+    )
 
 
 def _file(paths: Paths) -> Path:

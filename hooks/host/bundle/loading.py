@@ -15,6 +15,7 @@ from typing import Iterator, Mapping
 
 from ...model.paths import WORKSPACE
 from ...support.errors import BadInput, Failure
+from ...support.language import tr
 from ...support.owned import Owned
 from ...support.results import say
 from ...support.sizes import Size
@@ -36,7 +37,13 @@ def load(needs: Needs, bundle: Reader) -> Loaded:
     config = Configuration(needs.paths, personal=False)
     manifest, workspace = bundle.manifest, config.workspace
     if workspace is None:
-        raise BadInput(f"{config.path} mounts no folder at {WORKSPACE}. Restore that mount.")
+        raise BadInput(
+            tr(
+                "{path} mounts no folder at {folder}. Restore that mount.",
+                path=config.path,
+                folder=WORKSPACE,
+            )
+        )
     bundle.verify()
     _require_fit(manifest, needs, bundle.path)
     contents, engine = unpack.Contents(bundle), Engine()
@@ -52,7 +59,7 @@ def load(needs: Needs, bundle: Reader) -> Loaded:
     )
 
     if has_image:
-        say(f"The image is here already: {manifest.image}")
+        say(tr("The image is here already: {image}", image=manifest.image))
     else:
         _load_image(bundle, engine, contents.parts[IMAGE])
     image = _with_account(manifest.image, engine) if needs.as_host_user else manifest.image
@@ -67,27 +74,44 @@ def missing_weights(manifest: Manifest, config: Configuration) -> Iterator[str]:
     for model, inside in manifest.weights.items():
         folder = config.on_host(Path(inside))
         if folder is None or not any(folder.glob("*")):
-            place = folder or f"a folder that is mounted at {inside}"
-            yield f"A bundle holds no weights, and setup needs {model}. Copy its files to {place}"
+            place = folder or tr("a folder that is mounted at {inside}", inside=inside)
+            yield tr(
+                "A bundle holds no weights, and setup needs {model}. Copy its files to {place}",
+                model=model,
+                place=place,
+            )
 
 
 def _require_fit(manifest: Manifest, needs: Needs, file: Path) -> None:
     paths, here = needs.paths, architecture_named(platform.machine())
     if manifest.architecture != here:
         raise BadInput(
-            f"{file} is for {manifest.architecture}, and this host is {here}. Nothing was changed. "
-            f"Run `accelbox bundle` on an {here} host."
+            tr(
+                "{file} is for {architecture}, and this host is {here}. Nothing was changed. "
+                "Run `accelbox bundle` on an {here} host.",
+                file=file,
+                architecture=manifest.architecture,
+                here=here,
+            )
         )
     if paths.repository / manifest.folder != paths.folder:
         raise BadInput(
-            f"{file} is for the container in {manifest.folder}. Nothing was changed. "
-            "Load it with that folder's `box`."
+            tr(
+                "{file} is for the container in {folder}. Nothing was changed. "
+                "Load it with that folder's `box`.",
+                file=file,
+                folder=manifest.folder,
+            )
         )
     changed = manifest.other_answers(paths)
     if changed:
         raise BadInput(
-            f"{file} was made for other answers: box.json differs in {', '.join(changed)}. "
-            "Nothing was changed. Use the repository that the bundle holds, or make a new bundle."
+            tr(
+                "{file} was made for other answers: box.json differs in {keys}. Nothing was "
+                "changed. Use the repository that the bundle holds, or make a new bundle.",
+                file=file,
+                keys=", ".join(changed),
+            )
         )
 
 
@@ -100,8 +124,13 @@ def _require_room(needed: Mapping[Path, int]) -> None:
         by_disk[disk] += size
         if by_disk[disk] > free and (folder == wanted or folder.parent != folder):
             raise Failure(
-                f"The bundle needs {Size(by_disk[disk])} on the disk of {folder}, which has "
-                f"{Size(free)} free. Nothing was changed. Free some space, then run this again."
+                tr(
+                    "The bundle needs {size} on the disk of {folder}, which has {free} free. "
+                    "Nothing was changed. Free some space, then run this again.",
+                    size=Size(by_disk[disk]),
+                    folder=folder,
+                    free=Size(free),
+                )
             )
 
 
@@ -110,15 +139,18 @@ def _load_image(bundle: Reader, engine: Engine, size: int) -> None:
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=sys.stderr) as child:
         assert child.stdin
         with contextlib.suppress(BrokenPipeError), child.stdin:  # the engine says why it stopped
-            with Meter("Loading the image", size) as meter:
+            with Meter(tr("Loading the image"), size) as meter:
                 for member, content in bundle.members(IMAGE):
                     shutil.copyfileobj(content, child.stdin, CHUNK)
                     meter.add(member.size)
-            say(f"{engine.title} is unpacking the layers.")
+            say(tr("{engine} is unpacking the layers.", engine=engine.title))
     if child.returncode or not engine.has_image(bundle.manifest.image):
         raise Failure(
-            f"`{engine.program} load` failed; its message is above. The repository and the "
-            f"checkouts are unchanged. If a disk is full, see: {engine.program} system df"
+            tr(
+                "`{engine} load` failed; its message is above. The repository and the checkouts "
+                "are unchanged. If a disk is full, see: {engine} system df",
+                engine=engine.program,
+            )
         )
 
 
@@ -153,14 +185,25 @@ def _add_checkouts(bundle: Reader, workspace: Path, checkouts: Mapping[str, int]
     list(unpack.add_missing(bundle, CHECKOUTS, f"{unpack.OWN_FOLDER}/", workspace))
     for name in checkouts:
         if name in absent:
-            say(f"Added {workspace / name}")
+            say(tr("Added {folder}", folder=workspace / name))
         else:
-            say(f"Kept {workspace / name} as it is. For the bundle's, move it away and load again.")
+            say(
+                tr(
+                    "Kept {folder} as it is. For the bundle's, move it away and load again.",
+                    folder=workspace / name,
+                )
+            )
 
 
 def _add_built_files(bundle: Reader, repository: Path) -> None:
     differing = list(unpack.add_missing(bundle, BUILT, "", repository))
     if differing:
         names = ", ".join(str(path.relative_to(repository)) for path in differing[:NAMED])
-        more = f" and {len(differing) - NAMED} more" if differing[NAMED:] else ""
-        say(f"Kept {names}{more}. For those that the bundle built, move them away and load again.")
+        if differing[NAMED:]:
+            names = tr("{names} and {count} more", names=names, count=len(differing) - NAMED)
+        say(
+            tr(
+                "Kept {names}. For those that the bundle built, move them away and load again.",
+                names=names,
+            )
+        )

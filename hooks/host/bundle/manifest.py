@@ -9,6 +9,7 @@ from ...model.devcontainer import TEXT, VARIABLES
 from ...model.paths import Paths
 from ...support.errors import BadInput
 from ...support.files import digest, read_json, read_text
+from ...support.language import tr
 from ...support.records import typed
 from ...support.schema import mistakes
 
@@ -62,11 +63,22 @@ class Manifest:
         written_in = data.get("format") if isinstance(data, dict) else None
         if isinstance(written_in, int) and written_in > FORMAT:
             raise BadInput(
-                f"{name} is in format {written_in}, and this `box` reads up to {FORMAT}. "
-                "Use the repository that the bundle holds, or bring this one up to date."
+                tr(
+                    "{name} is in format {written_in}, and this `box` reads up to {newest}. "
+                    "Use the repository that the bundle holds, or bring this one up to date.",
+                    name=name,
+                    written_in=written_in,
+                    newest=FORMAT,
+                )
             )
         for mistake in mistakes(data, SCHEMA):
-            raise BadInput(f"{name} is damaged: {mistake.strip()} Load a new copy of the bundle.")
+            raise BadInput(
+                tr(
+                    "{name} is damaged: {mistake} Load a new copy of the bundle.",
+                    name=name,
+                    mistake=mistake.strip(),
+                )
+            )
         return typed(cls, data)
 
     def other_answers(self, paths: Paths) -> list[str]:

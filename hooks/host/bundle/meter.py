@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 import time
 
+from ...support.language import tr
 from ...support.sizes import Size
 
 SECONDS_IN_A_TERMINAL = 0.5
@@ -35,5 +36,7 @@ class Meter:
     def _show(self) -> None:
         self._shown = time.monotonic()
         share = min(100, 100 * self.done // max(self._total, 1))
-        line = f"{self._title}: {share}% of {Size(self._total)}"
+        line = tr(
+            "{title}: {share}% of {total}", title=self._title, share=share, total=Size(self._total)
+        )
         print(line, end="\r" if self._in_terminal else "\n", file=sys.stderr, flush=True)

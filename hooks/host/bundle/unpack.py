@@ -9,6 +9,7 @@ from collections import Counter
 from pathlib import Path
 from typing import IO, Iterator
 
+from ...support.language import tr
 from ...support.owned import Owned
 from ...support.sizes import BLOCK
 from .archive import BUILT, CHECKOUTS, CHUNK, IMAGE, Reader, nanoseconds_of, within_part
@@ -39,7 +40,7 @@ def add_checkouts(bundle: Reader, workspace: Path, sizes: dict[str, int]) -> Non
     """Each is unpacked aside and then renamed, so that it is either whole or absent."""
     owned, aside = Owned(workspace), workspace / f".loading-{os.getpid()}"
     try:
-        with Meter("Unpacking the checkouts", sum(sizes.values())) as meter:
+        with Meter(tr("Unpacking the checkouts"), sum(sizes.values())) as meter:
             for member, content in bundle.members(CHECKOUTS):
                 name = within_part(member)
                 if name.partition("/")[0] in sizes:
