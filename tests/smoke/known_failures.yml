@@ -121,7 +121,7 @@ common:
   model-gated: ["OSError: You are trying to access a gated repo."]
   hub-unreachable: ["OSError: We couldn't connect to 'https://huggingface.co' to load this file"]
   git-unreachable: ["fatal: unable to access 'https://git.example/kit/': Failed to connect to git.example port 443"]
-  no-dns: ["  Temporary failure resolving 'mirror.example'"]
+  no-dns: ["  Temporary failure resolving 'mirror.example'", "  Could not resolve 'mirror.example'", "curl: (6) Could not resolve host: mirror.example"]
   index-unreachable: ["pip._vendor.urllib3.exceptions.ReadTimeoutError: HTTPSConnectionPool(host='index.example', port=443): Read timed out."]
   system-mirror-unreachable: ["Curl error (28): Timeout was reached for https://mirror.example/repodata/repomd.xml"]
   host-unreachable: ["urllib.error.URLError: <urlopen error [Errno 110] Connection timed out>"]

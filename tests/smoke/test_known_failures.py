@@ -142,6 +142,8 @@ def test_a_fault_of_the_users_program_is_quoted_and_gets_no_cause(doctors, vendo
         "FATAL: Could not open '/lib/modules/5.10.0/modules.dep': No such file or directory",
         "E: Problem executing scripts APT::Update::Post-Invoke-Success 'cnf-update-db'",
         "ERROR: cannot find crtc 3",
+        "uv could not resolve the requirements",
+        "ValueError: Could not resolve the config's interpolation",
     ],
 )
 def test_another_fault_in_like_words_gets_no_cause(doctors, line):

@@ -95,7 +95,7 @@
   source: https://github.com/git/git/blob/master/remote-curl.c
 - name: no-dns
   kind: registry-or-index
-  signature: [Temporary failure resolving, Temporary failure in name resolution, Name or service not known, Could not resolve, dns error]
+  signature: [Temporary failure resolving, Temporary failure in name resolution, Name or service not known, Could not resolve host, Could not resolve proxy, "Could not resolve '", dns error]
   unless: c10d|socket\.cpp|gloo|dependenc|hostname
   warning: true
   recovered: *installed
