@@ -15,7 +15,10 @@ CUDA_ONLY = ("nvidia-", "cuda-", "tensorrt", "flash-attn", "xformers", "vllm", "
 # Old pins and source releases make these take longest, and x86_64 shows the same of them.
 SLOW = ("CosyVoice", "Open-Sora", "audiocraft", "stable-diffusion")
 
-pytestmark = pytest.mark.skipif(not CORPUS.is_dir(), reason=f"{CORPUS} is absent")
+pytestmark = [
+    pytest.mark.thorough,
+    pytest.mark.skipif(not CORPUS.is_dir(), reason=f"{CORPUS} is absent"),
+]
 
 
 @pytest.mark.parametrize("arch, least", [("x86_64", 24), ("aarch64", 21)])

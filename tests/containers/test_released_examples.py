@@ -16,6 +16,8 @@ from tests.support.render import (
 )
 from tools import examples
 
+pytestmark = pytest.mark.thorough
+
 MARK = "# Add your own instructions here.\n"
 # Where people put their own lines: each file, a line of it, and what follows that line.
 EDITS = [
