@@ -23,6 +23,8 @@ BUILD_ERRORS = (
     re.compile(rf"\berror: (?!{SUMMARY}).*", re.I),
 )
 MISSING_MODULE = re.compile(r"No module named '(\w+)'")
+# A setup.py may catch that error, and raise one in its own words.
+REWORDED = re.compile(rf"{MISSING_MODULE.pattern}\s+(?:The above exception|During handling)")
 
 
 @dataclass(frozen=True)
@@ -74,5 +76,6 @@ def failed_build(building: str, lines: Sequence[str]) -> InstallFailed:
         found = [match[0] for match in map(pattern.search, lines) if match]
         if found:
             line = found[0] if pattern is BUILD_ERRORS[0] else found[-1]
-            return InstallFailed(Trouble.BUILD, [line], MISSING_MODULE.findall(line), building)
+            missing = MISSING_MODULE.findall(line) or REWORDED.findall("\n".join(lines))[-1:]
+            return InstallFailed(Trouble.BUILD, [line], missing, building)
     return InstallFailed(Trouble.BUILD, lines[-12:], (), building)

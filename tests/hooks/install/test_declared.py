@@ -97,6 +97,16 @@ def test_a_source_release_that_imports_torch_is_built_against_the_image(containe
 
 
 @pytest.mark.thorough
+def test_so_is_one_that_misses_torch_in_its_own_words(either):
+    prepare(either, **{"requirements.txt": "scatter\n"})
+    script = "\ntry:\n    import torch\nexcept ImportError as error:\n"
+    script += "    raise ImportError('PyTorch is required to install this.') from error\n"
+    either.publish_source("scatter", while_building=script + "assert torch.VENDOR\n")
+    either.setup()
+    assert either.evaluate("scatter", "__name__") == "scatter"
+
+
+@pytest.mark.thorough
 def test_a_damaged_cache_costs_only_time(container):
     container.use("uv")
     prepare(container, **{"requirements.txt": "trainer\n"})
