@@ -1,6 +1,7 @@
 """`accelbox update`: Copier's update, with the versions that move and an honest exit status."""
 
 import os
+import re
 import shlex
 import sys
 from argparse import Namespace
@@ -39,6 +40,8 @@ def main(args: Namespace) -> int:
             publish(stage, place)
             git_adapter.copy_unmerged(unmerged, stage.repository, place.repository)
 
+    if _abbreviates(after["template"], before["template"]):
+        before["template"] = after["template"]
     moves = [(name, before.get(name, "-"), after.get(name, "-")) for name in before | after]
     moves = [(name, old, new) for name, old, new in moves if old != new]
     for name, old, new in moves:
@@ -127,6 +130,12 @@ def _update(stage: Place, recorded: Data, given: Data, args: Namespace) -> str:
     if url == NO_URL:
         source.record(stage.answers_file, *old)
     return Source(url, "").advice(message.getvalue())
+
+
+def _abbreviates(described: str, commit: str) -> bool:
+    """An install from Git records the whole hash, and Copier what `git describe` calls it."""
+    short = re.fullmatch(r"(?:.*-g)?([0-9a-f]{7,})", described)
+    return bool(short and commit.startswith(short[1]))
 
 
 def _versions(place: Place, recorded: Data) -> dict[str, str]:

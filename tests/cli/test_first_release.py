@@ -36,6 +36,13 @@ def test_files_from_git_are_checked_against_their_own_template(accelbox, release
     assert unpassed(accelbox, released) == {}
 
 
+def test_a_commit_that_is_only_shortened_has_not_moved(accelbox, template, repo):
+    """A command that was installed from Git records the whole hash, and Copier a short one."""
+    source.record(repo / ".copier-answers.yml", str(template), git(template, "rev-parse", "HEAD"))
+    commit_all(repo)
+    assert "No version moves." in accelbox("update", repo, "-r", "HEAD").ok().out
+
+
 def test_files_from_its_wheel_move_to_this_template(accelbox, released, template, tmp_path):
     repo = shutil.copytree(released, tmp_path / "repo")
     source.record(repo / ".copier-answers.yml", *WHEEL)
