@@ -188,6 +188,13 @@ def test_the_slurm_scripts(job, tmp_path):
     assert "registry.example.com#team/model:1" in job("slurm --pyxis").ok().out
 
 
+def test_apptainer_is_given_no_chance_to_run_or_change_a_variable(job, tmp_path):
+    text = job("slurm", "--env=A=$(id)", "--env=B=1\r\n2").ok().out
+    assert re.findall(r"apptainer exec (\S+)", text) == ["--no-eval", "--no-eval"]
+    words = run_script(tmp_path, text)
+    assert words[words.index(f"docker://{IMAGE}") + 1 : words.index("box")] == ["env", "B=1\r\n2"]
+
+
 def test_the_docker_script_takes_the_nodes_place_and_devices(job, tmp_path):
     text = job("docker", "--env=HF_TOKEN").ok().out
     _, master, *words = run_script(tmp_path, text, "1", "head", DEVICES="4,5,6,7", HF_TOKEN="x")

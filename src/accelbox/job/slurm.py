@@ -11,6 +11,7 @@ from .description import IMAGE, Job, image_in_a_registry
 from .scripts import continued, join, quote, required
 
 IMAGE_FILE = re.compile(r"\.{0,2}/.*|[^:]*\.(sif|sqsh)")
+APPTAINER = ("apptainer", "exec", "--no-eval")  # or it would run a $(...) in a variable
 PLACE = """\
 # The image has no scontrol. Jobs that share a node need a port each.
 hosts=$(scontrol show hostnames "$SLURM_JOB_NODELIST")
@@ -99,10 +100,13 @@ def _apptainer(job: Job, image: str, mounts: list[str]) -> tuple[list[str], list
     lines += [f'export APPTAINERENV_{name}="${name}"' for name in job.passed_env]
     if job.nodes > 1 and "://" in image:
         lines += ["# Convert the image once, into the cache, rather than on all nodes at once."]
-        lines += [join(["apptainer", "exec", image, "true"])]
+        lines += [join([*APPTAINER, image, "true"])]
     driver = filter(None, [job.facts("slurm").get("apptainer_flag")])
-    start = join(["apptainer", "exec", "--no-eval", *driver, "--pwd", job.workdir])
-    return lines, [start, *(join(["--bind", mount]) for mount in mounts), quote(image)]
+    start = join([*APPTAINER, *driver, "--pwd", job.workdir])
+    # Apptainer shortens these line ends in a variable, but not in an argument.
+    again = [f"{name}={value}" for name, value in job.env().items() if "\r\n" in value]
+    inside = [image, "env", *again] if again else [image]
+    return lines, [start, *(join(["--bind", mount]) for mount in mounts), join(inside)]
 
 
 def _pyxis(job: Job, image: str, mounts: list[str]) -> tuple[list[str], list[str]]:
