@@ -9,7 +9,7 @@ from pathlib import Path
 from tools.combinations import ROOT, Data, Questionnaire, load
 
 MARKERS = re.compile(r"(<!-- table: ([\w-]+) -->\n).*?(<!-- end -->)", re.DOTALL)
-PAGES = (ROOT / "docs/reference.md", ROOT / "docs/troubleshooting.md")
+PAGES = (ROOT / "docs/reference.md", ROOT / "docs/troubleshooting.md", ROOT / "docs/cluster.md")
 SAME_CHOICES = ("language", "mirror", "user", "stack", "network")  # whatever the hardware
 
 
@@ -134,6 +134,31 @@ def failures() -> str:
     return table(["Kind", "Entries for any vendor", "Further entries", "For example"], rows)
 
 
+def clusters() -> str:
+    def sourced(entry: Data, *words: str | None) -> str:
+        return ", ".join(f"[`{word}`]({entry['source']})" for word in words if word)
+
+    rows = []
+    for name, vendor in load("catalog/vendors").items():
+        if "cluster" not in vendor:
+            continue
+        pods, slurm, network = (
+            vendor["cluster"].get(part, {}) for part in ("kubernetes", "slurm", "network")
+        )
+        variables = [network.get("interface_variable"), network.get("host_address_variable")]
+        variables += [f"{variable}={value}" for variable, value in network.get("env", {}).items()]
+        rows.append(
+            [
+                code([name]),
+                sourced(pods, pods.get("resource")),
+                code(pods.get("driver_paths", [])),
+                sourced(slurm, slurm.get("gres")),
+                sourced(network, *variables),
+            ]
+        )
+    return table(["Vendor", "`--resource`", "A pod mounts", "`--gres`", "Network variables"], rows)
+
+
 def current(page: Path) -> str:
     """The page's text, with fresh tables between its markers."""
     makers = {
@@ -141,6 +166,7 @@ def current(page: Path) -> str:
         "vendors": vendors,
         "presets": presets,
         "failures": failures,
+        "clusters": clusters,
     }
     text = page.read_text(encoding="utf-8")
     return MARKERS.sub(lambda found: f"{found[1]}\n{makers[found[2]]()}\n{found[3]}", text)
