@@ -1,5 +1,6 @@
 """The command as people install it: in a clean environment, from a wheel or from Git."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -10,6 +11,7 @@ import yaml
 
 from hooks.support.version import VERSION
 from tests.cli.helpers import edit, tree
+from tests.support import gitrepos, wheels
 from tests.support.registries import pip_index
 from tests.support.render import ROOT, commit_all, git, snapshot
 
@@ -51,6 +53,12 @@ def install(run, tmp_path, requirement):
     return programs
 
 
+def build_wheel(run, tmp_path, project):
+    run(sys.executable, "-m", "build", "--installer=uv", "--outdir=dist", project)  # via the sdist
+    [wheel] = (tmp_path / "dist").glob("*.whl")
+    return wheel
+
+
 def start(run, accelbox, repo):
     """A committed repository with an edit of the user's."""
     run(accelbox, "new", repo, "--defaults", "-d", "chip=A2", "-d", "cann_version=9.0.0")
@@ -74,15 +82,12 @@ def assert_moved(run, accelbox, repo, project):
 
 
 def test_from_a_wheel(run, project, tmp_path):
-    run(sys.executable, "-m", "build", "--installer=uv", "--outdir=dist", project)  # via the sdist
-    accelbox = install(run, tmp_path, *(tmp_path / "dist").glob("*.whl")) / "accelbox"
+    accelbox = install(run, tmp_path, build_wheel(run, tmp_path, project)) / "accelbox"
     away = project.rename(tmp_path / "away")
     assert run(accelbox, "--version") == f"accelbox {VERSION}\n"
     assert (tmp_path / f"dist/accelbox-{VERSION}.tar.gz").exists()
     assert "cards: 0,1" in run(accelbox, "import", "docker run --device=/dev/davinci{0,1} x")
     start(run, accelbox, repo := tmp_path / "repo")
-    job = ["--on=kubernetes", "--image=model:1", "--cards=8", "--", "train.py"]
-    assert "huawei.com/Ascend910: 8" in run(accelbox, "job", repo, *job)
     assert "9.0.0 -> 9.1.0" in run(accelbox, "update", repo, "-d", "cann_version=9.1.0")
     commit_all(repo)
     assert "0 warned, 0 failed, 0 skipped" in run(accelbox, "validate", repo)
@@ -104,3 +109,33 @@ def test_from_git(run, project, tmp_path):
     assert_moved(run, programs / "accelbox", repo, project)
     run(programs / "copier", "update", teammate, *change)
     assert tree(teammate) == tree(repo)
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_from_new_to_a_job(run, project, tmp_path, host, index, source):
+    """The project is gone by then, so each command has only what was installed."""
+    package = (
+        build_wheel(run, tmp_path, project) if source == "wheel" else f"git+{project.as_uri()}"
+    )
+    program = install(run, tmp_path, package) / "accelbox"
+    shutil.rmtree(project)
+    wheels.write_wheel(index.folder, "packaged-helper", "1.5")
+    repo = host.home / "model"
+    gitrepos.Repository(repo).commit({"requirements.txt": "flash-attn\npackaged-helper\n"})
+
+    def accelbox(*args):
+        return host.run(program, *args, cwd=repo).ok().stdout
+
+    accelbox("new", "--defaults", "-d", "stack=image", "-d", f"addresses=pip={index.url}")
+    assert json.loads(accelbox("plan", "--json"))["packages"] == {"packaged-helper": "1.5"}
+
+    host.stand_in(repo, "cann")
+    image = f"packaged:{source}"
+    accelbox("image", "--tag", image)
+    show = ["python3", "-c", "import packaged_helper; print(packaged_helper.__version__)"]
+    shown = host.run("docker", "run", "--rm", "--network=none", image, *show)
+    host.run("docker", "rmi", image).ok()
+    assert shown.ok().stdout == "1.5\n"
+
+    job = accelbox("job", "--on=kubernetes", f"--image={image}", "--cards=8", "--", "train.py")
+    assert "huawei.com/Ascend910: 8" in job and image in job
