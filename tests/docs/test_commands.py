@@ -20,7 +20,7 @@ device = "cuda" if torch.cuda.is_available() else "cpu"
 print("running on device", device)
 model = torch.nn.Linear(2, 1).to(device)
 optimiser = torch.optim.AdamW(model.parameters())
-for step in range(int(sys.argv[1].removeprefix("--trainer.max_iters="))):
+for step in range(0, int(sys.argv[1].removeprefix("--trainer.max_iters=")), 100):
     numbers = torch.rand(8, 2).to(device)
     loss = (model(numbers) - numbers.sum(1, keepdim=True)).square().mean()
     optimiser.zero_grad()
@@ -65,15 +65,18 @@ def test_shown_output_is_compared():
     assert block.missing_from("pass torch   2.7.1+cpu\nis ready") == ["FAIL", "is ready."]
 
 
-@pytest.mark.thorough
-@pytest.mark.parametrize("page", READMES)
-def test_readme(server, page):
+def generate(server, block):
     server.log_in("accelbox")
-    generate, run_tests, update = pages.blocks(ROOT / page)
     repository = server.host.home / "my-model"
     shutil.rmtree(repository, ignore_errors=True)
+    server.type(block.script)
+    return repository
 
-    server.type(generate.script)
+
+@pytest.mark.thorough
+def test_readme(server):
+    first, run_tests, update = pages.blocks(ROOT / READMES[0])
+    repository = generate(server, first)
     assert box_json(repository / ".devcontainer")["sdk"]["version"] == "9.1.0"
 
     # The run that we are in shows that `tests/run` can install torch and the rest, which is slow.
@@ -86,6 +89,14 @@ def test_readme(server, page):
 
     server.type(update.script)
     assert "cann:9.0.0" in (repository / ".devcontainer/Dockerfile").read_text()
+
+
+@pytest.mark.thorough
+def test_chinese_readme(server):
+    """Only its first command is its own."""
+    english, chinese = (pages.blocks(ROOT / page) for page in READMES)
+    assert chinese[1:] == english[1:]
+    assert "language: zh" in (generate(server, chinese[0]) / ".copier-answers.yml").read_text()
 
 
 def follow(server, blocks):
