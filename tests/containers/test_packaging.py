@@ -15,6 +15,8 @@ from tests.support import gitrepos, wheels
 from tests.support.registries import pip_index
 from tests.support.render import ROOT, commit_all, git, snapshot
 
+pytestmark = pytest.mark.thorough
+
 NEWS = "# A newer template."
 
 
