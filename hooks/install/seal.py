@@ -54,7 +54,7 @@ def main() -> None:
     wrap_uv()
     by_hash = py_compile.PycInvalidationMode.CHECKED_HASH  # a layer need not keep its files' times
     if state_folder().resolve() in HOOKS.parents:  # the copy in the image
-        compileall.compile_dir(str(HOOKS), quiet=1, invalidation_mode=by_hash)
+        compileall.compile_dir(str(HOOKS), quiet=1, workers=4, invalidation_mode=by_hash)
 
 
 if __name__ == "__main__":

@@ -28,9 +28,11 @@ def test_no_shell_on_ascend_imports_torch(host):
     repo = host.home / "model"
     render(repo, vendor="ascend", stack="image")
     host.fit("ascend")
-    torch = "/usr/local/python3.11.2/lib/python3.11/dist-packages/torch/__init__.py"
-    old_abi = f"RUN echo 'compiled_with_cxx11_abi = lambda: False' >>{torch}"
-    host.stand_in(repo, "cann-torch", old_abi)
+    torch = "/usr/local/python3.11.2/lib/python3.11/dist-packages/torch"
+    old_abi = f"RUN echo 'compiled_with_cxx11_abi = lambda: False' >>{torch}/__init__.py"
+    loaded_by_core = f"{torch}/_opaque_base.py"
+    core_needs_the_rest = f"RUN echo 'from torch import _load_global_deps' >>{loaded_by_core}"
+    host.stand_in(repo, "cann-torch", old_abi, core_needs_the_rest)
     reach_ready(host, repo)
 
     notes = "/tmp/atb-asked-torch-0"
@@ -38,6 +40,10 @@ def test_no_shell_on_ascend_imports_torch(host):
     for flags in ("-lc", "-ic", "-lic"):
         assert host.exec(repo, "bash", flags, "echo $ATB_CXX_ABI").ok().stdout == "0\n"
     assert host.exec(repo, "test", "-e", notes).returncode == 1
+
+    host.exec(repo, "sed", "-i", "$d", loaded_by_core).ok()  # now the core answers, for itself
+    host.exec(repo, "bash", "/opt/accelbox/image/abi.sh", "script", "option").ok()
+    assert host.exec(repo, "cat", "/opt/accelbox/torch-abi").stdout == "1\n"
 
 
 def test_the_operator_compilers_files_do_not_block_an_update(host, tmp_path):

@@ -5,9 +5,15 @@ set -eu
 umask 022
 script=$1 option=$2 saved=/opt/accelbox/torch-abi
 
-question='import torch; print(int(torch.compiled_with_cxx11_abi()))'
-# The plugin would need the driver.
-if ! answer=$(TORCH_DEVICE_BACKEND_AUTOLOAD=0 python3 -c "$question" 2>/dev/null); then
+# torch's compiled core knows, and loads in a fifth of the time. Not every build of it loads alone.
+core_alone='
+import importlib.util, sys
+sys.modules["torch"] = importlib.util.module_from_spec(importlib.util.find_spec("torch"))
+from torch._C import _GLIBCXX_USE_CXX11_ABI as abi
+print(int(abi))'
+whole='import torch; print(int(torch.compiled_with_cxx11_abi()))'
+export TORCH_DEVICE_BACKEND_AUTOLOAD=0 # The plugin would need the driver.
+if ! answer=$(python3 -c "$core_alone" 2>/dev/null || python3 -c "$whole" 2>/dev/null); then
   rm -f $saved
   exit 0
 fi
