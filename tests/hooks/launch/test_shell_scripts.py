@@ -120,8 +120,13 @@ def test_nothing_runs_on_wrong_input(box, env, word, complaint):
 
 def start(box, env=None):
     env = {**os.environ, "ACCELBOX_HOME": str(box.repository.parent), **(env or {})}
-    command = boxes.command(box, "launch", "run.sh")
-    return subprocess.Popen(command, cwd=box.repository, env=env, stdout=subprocess.PIPE)
+    return subprocess.Popen(
+        boxes.command(box, "launch", "run.sh"),
+        cwd=box.repository,
+        env=env,
+        stdout=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),  # we may be under nohup
+    )
 
 
 @pytest.mark.thorough
