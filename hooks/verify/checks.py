@@ -84,7 +84,8 @@ class Checker:
         if finished.status != 0:
             breakdown = Breakdown.of(finished, timeout, self.prober.doctor)
             return Result(check.name, "fail", str(breakdown))
-        last_line = finished.output.strip().rpartition("\n")[2].strip()
+        worded = (line for line in reversed(finished.output.split("\n")) if re.search(r"\w", line))
+        last_line = next(worded, "").strip()  # not the rule that closes a banner
         return Result(check.name, "pass", last_line[:200] or tr("exit status {status}", status=0))
 
     def _variables(self, check: Check) -> dict[str, str]:

@@ -72,6 +72,19 @@ def test_each_ending_has_its_own_name(tmp_path):
     }
 
 
+@pytest.mark.parametrize(
+    ("printed", "detail"),
+    [
+        ("loading\n0.9.6\n", "0.9.6"),
+        ("-----\n| tool 1.2 |\n|   |\n-----\n\n", "| tool 1.2 |"),
+        ("=====\n", "exit status 0"),
+    ],
+)
+def test_the_detail_is_the_last_line_that_says_something(tmp_path, printed, detail):
+    results = run(tmp_path, {"version": {"command": ["printf", "%s", printed]}})
+    assert results == {"version": f"pass: {detail}"}
+
+
 def test_a_check_gets_its_words_and_variables_unchanged(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", "/vendor")
     names = "ACCELBOX_DEVICE", "ACCELBOX_PLUGIN", "PYTHONPATH", "MODE"
