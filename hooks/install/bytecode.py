@@ -110,11 +110,13 @@ def main() -> None:
     packages = {
         installed[name]: Modules(installed[name]) for name in sys.argv[2:] if name in installed
     }
-    for depth in (0, 1):  # the user's first import may have begun, so the likeliest go first
-        _compile_lacking([path for each in packages.values() for path in each.loaded_by(depth)])
-    for copy, modules in packages.items():
+    # The user's first import may have begun, so the likeliest go first.
+    _compile_lacking([path for each in packages.values() for path in each.loaded_by(depth=0)])
+    kept = {copy: modules.loaded_by(depth=1) for copy, modules in packages.items()}
+    _compile_lacking([path for sources in kept.values() for path in sources])
+    for copy, sources in kept.items():
         with contextlib.suppress(*DAMAGED):
-            _keep(Path(sys.argv[1]), copy, modules.loaded_by(depth=1))
+            _keep(Path(sys.argv[1]), copy, sources)
 
 
 if __name__ == "__main__":
