@@ -143,9 +143,7 @@ def _require_fit(
     if wait:
         problems = meeting.meet(place, processes, fault, wait)
     else:
-        problems = (
-            [tr("{node} failed its check: {fault}", node=place.title, fault=fault)] if fault else []
-        )
+        problems = meeting.fault_of(place.title, fault)
     if problems:
         advice = tr(
             "Next: read the log of each node named, and correct it or run the job without it. "

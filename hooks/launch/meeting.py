@@ -64,7 +64,7 @@ def meet(place: Place, processes: int, fault: str, seconds: float) -> list[str]:
         problem = tr(
             "The name {name} did not resolve in {seconds:g} s.", name=place.master, seconds=seconds
         )
-        return [*_faults([own]), problem]
+        return [*fault_of(own.title, own.fault), problem]
     say(
         tr(
             "Waiting up to {seconds:g} s for {nodes} nodes at {master}:{port}.",
@@ -90,6 +90,11 @@ def meet(place: Place, processes: int, fault: str, seconds: float) -> list[str]:
             connection.close()
 
 
+def fault_of(node: str, fault: str) -> list[str]:
+    """As a list of problems, which is empty for a sound node."""
+    return [tr("{node} failed its check: {fault}", node=node, fault=fault)] if fault else []
+
+
 def _call_in(place: Place, own: Call, deadline: float) -> list[str]:
     reason = tr("no answer")
     while time.monotonic() < deadline:
@@ -109,7 +114,7 @@ def _call_in(place: Place, own: Call, deadline: float) -> list[str]:
         port=place.port,
         reason=reason,
     )
-    return [*_faults([own]), problem]
+    return [*fault_of(own.title, own.fault), problem]
 
 
 @contextlib.contextmanager
@@ -157,7 +162,8 @@ def _gather(
 
 
 def _problems(own: Call, calls: Sequence[Call]) -> Iterator[str]:
-    yield from _faults(calls)
+    for call in calls:
+        yield from fault_of(call.title, call.fault)
     by_rank: dict[int, Call] = {}
     for call in calls:
         first = by_rank.setdefault(call.rank, call)
@@ -186,14 +192,6 @@ def _problems(own: Call, calls: Sequence[Call]) -> Iterator[str]:
             yield tr("No word came from node {ranks} and more.", ranks=ranks)
         else:
             yield tr("No word came from node {ranks}.", ranks=ranks)
-
-
-def _faults(calls: Sequence[Call]) -> list[str]:
-    return [
-        tr("{node} failed its check: {fault}", node=call.title, fault=call.fault)
-        for call in calls
-        if call.fault
-    ]
 
 
 def _send(connection: socket.socket, message: Sequence[Any]) -> None:

@@ -103,12 +103,10 @@ class Script:
                     where=where,
                 )
         if nodes > 1 and not any(map(TAKES_PART.search, code)):
-            yield (
-                tr(
-                    "{name} names neither torchrun nor NODE_RANK, so each node may train alone. "
-                    "Start its program with torchrun, or give the program to `box launch` itself.",
-                    name=self.name,
-                )
+            yield tr(
+                "{name} names neither torchrun nor NODE_RANK, so each node may train alone. "
+                "Start its program with torchrun, or give the program to `box launch` itself.",
+                name=self.name,
             )
 
 
